@@ -8,6 +8,7 @@ import pytest
 import time_machine
 from hypothesis import HealthCheck, settings
 
+from tests.support.hosts import Hosts
 from tests.support.loopback_only import sitecustomize as loopback_only
 from tests.support.real_parts import require
 from tests.support.stage import deployed, synthesise
@@ -59,6 +60,14 @@ def make_site():
 @pytest.fixture
 def site(make_site):
     return make_site()
+
+
+@pytest.fixture
+def hosts(monkeypatch):
+    hosts = Hosts(monkeypatch)
+    yield hosts
+    for site in hosts.sites.values():
+        site.stop()
 
 
 @pytest.fixture

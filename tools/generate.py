@@ -6,10 +6,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from orbit.board.health import PAGE_COLUMNS
+from orbit.board.pages import PAGE_COLUMNS
 from orbit.core.store import Record
 from orbit.core.topology import FUNCTIONS, Trigger
-from orbit.detectors.checks import CHECKS
+from orbit.detectors.cards import CARDS
+from orbit.detectors.check import Check
+from orbit.detectors.checks import CHECKS, TOPICS
 from orbit.sources.crawl.stored import COLUMNS
 from orbit.upkeep.archive import Manifest
 
@@ -48,17 +50,28 @@ def _checks_page() -> str:
     page = [
         "# Checks",
         "<!-- Written by `make generate` from the checks' own wording. -->",
-        "Each check makes one card, which lists its pages. [Crawling](crawling.md) says which "
-        "pages are judged, and what does not count as a fault.",
+        f"Orbit has {len(CHECKS)} checks. [Crawling](crawling.md) says which pages are judged, and "
+        "[Health](health.md) how checks become cards and a score, and what is not checked.",
     ]
-    for check in sorted(CHECKS.values(), key=lambda check: check.severity.rank):
-        page += [
-            f"## {check.id}",
-            f"*{check.title(3)}.* Severity: {check.severity}. Effort: {check.effort}.",
-            f"{check.why} {check.unknown}".strip(),
-            "\n".join(f"- {step}" for step in check.plan),
-        ]
+    for topic, checks in TOPICS.items():
+        page += [f"## {topic}", *(part for check in checks for part in _check_entry(check))]
     return "\n\n".join(page) + "\n"
+
+
+def _check_entry(check: Check) -> list[str]:
+    mates = [f"`{other.id}`" for other in CARDS[check.subject].checks if other is not check]
+    facts = [
+        f"*{check.title(3)}.* Severity: {check.severity}",
+        ", and critical on a key page" if check.on_key_pages else "",
+        f". Effort: {check.effort}.",
+        f" It shares a card with {', '.join(mates)}." if mates else "",
+    ]
+    return [
+        f"### {check.id}",
+        "".join(facts),
+        f"{check.why} {check.unknown}".strip(),
+        "\n".join(f"- {step}" for step in check.plan),
+    ]
 
 
 if __name__ == "__main__":

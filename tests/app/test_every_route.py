@@ -36,7 +36,24 @@ SITE_FIGURES = {
     f"GET {door}/sites/{{site_id}}{rest}"
     for door in ("", "/api")
     for rest in ("", "/health", "/pages", "/page")
-} | {"GET /api/sites/{site_id}/signals", "GET /api/sites/{site_id}/events"}
+} | {
+    *(
+        f"GET /sites/{{site_id}}/health/{rest}"
+        for rest in ("faults", "changes", "key-pages", "structure")
+    ),
+    *(
+        f"GET /api/sites/{{site_id}}/{rest}"
+        for rest in (
+            "signals",
+            "events",
+            "overview",
+            "report",
+            "comparison",
+            "faults",
+            "page/links",
+        )
+    ),
+}
 OWN_QUEUE = {
     *("GET /queue", "GET /queue/runs", "GET /queue/schedules", "PUT /api/queue/freeze"),
     *(f"GET /api/queue{rest}" for rest in ("", "/jobs", "/runs", "/schedules", "/events")),
@@ -45,6 +62,7 @@ OWN_TEAM = {
     *("GET /settings", "GET /settings/people", "GET /settings/mail", "GET /settings/audit"),
     *("GET /api/people", "GET /api/mail", "GET /api/audit", "PATCH /api/team"),
     *("POST /api/sites", "DELETE /api/queue/freeze"),
+    *("PUT /api/team/vitals-key", "DELETE /api/team/vitals-key"),
 }
 # These end the walker's own session or account, and have tests of their own.
 LAST = ["PUT /api/me/credentials", "DELETE /api/me/session"]
@@ -61,6 +79,7 @@ ALLOWED = {
 def team(orbit, shop, make_site):
     """A team with one of everything that a path can name, and a right body for each route."""
     owner, at = shop.owner, shop.at
+    orbit.run()
     orbit.add(make_site(), "Other")
     colleague = orbit.invite("editor", "Shop", email="quince@example.com").id
     card = owner.api(f"POST {at}/signals", title=f"{SECRET} card")
@@ -109,6 +128,9 @@ def team(orbit, shop, make_site):
         "/removal": {"kind": "keywords", "value": SECRET},
         "/comments": {"text": "Mine"},
         "/plan": {"id": card["id"]},
+        "/key-pages": {"url": "/a"},
+        "/login": {"user": "walker"},
+        "/vitals-key": {"secret": "a-made-up-key"},
         "/mutes": {"check": "missing_alt"},
         "/storylines": {"headline": "Mine"},
         "/{storyline_id}": {"revision": story["revision"], "headline": "Mine"},

@@ -9,5 +9,5 @@ def card(clock, orbit, site):
     site.page("/b")
     site.page("/c")
     orbit.add(site)
-    assert orbit.run() == "16 checks run. Cards: 1 new, 0 refreshed, 0 left, 0 returned."
+    assert orbit.run().endswith(" checks run. Cards: 1 new, 0 refreshed, 0 left, 0 returned.")
     return orbit.card("missing_title")

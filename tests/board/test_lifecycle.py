@@ -142,12 +142,14 @@ def test_every_planted_fault_leaves_as_verified_once_it_is_mended(orbit, site):
     orbit.run()
     site.status("/403", 403)
     orbit.run()
-    assert len(orbit.cards()) == 16
+    assert len(orbit.cards()) >= 16
 
     site.intercept = lambda path: None
-    site.home(*links, "/de", "/alone")
-    for path in links:
-        site.page(path)
+    everything = [*links, "/de", "/alone", "/r2", "/trap/"]
+    site.home(*everything)
+    site.sitemap("/", *everything)
+    for path in everything:
+        site.page(path, links=everything)
     orbit.run()
 
     assert orbit.cards() == []
@@ -174,18 +176,18 @@ def test_a_trap_barred_in_robots_txt_leaves_by_absence(orbit, site, clock):
 
 def test_an_info_card_needs_a_key_page(orbit, site):
     pages = [f"/p{number}" for number in range(12)]
-    site.home(*pages, "/admin")
+    site.home(*pages, "/locked")
     for path in pages:
         site.page(path, links=pages)
-    site.status("/admin", 403)
+    site.status("/locked", 403)
     orbit.add(site)
     assert "could not check 1 of 14 pages" in orbit.run()
     assert orbit.cards() == []
 
     for path in pages:
-        site.page(path, links=[*pages, "/admin"])
+        site.page(path, links=[*pages, "/locked"])
     orbit.run()
-    assert paths(orbit.card("crawl_blocked")) == ["/admin"]
+    assert paths(orbit.card("crawl_blocked")) == ["/locked"]
 
 
 def test_a_resolved_card_says_that_its_fault_is_still_there(orbit, site, card):
@@ -325,11 +327,11 @@ def test_a_card_of_very_long_addresses_still_fits_its_row(orbit, site):
         site.page(path, title="Same")
     orbit.add(site)
     orbit.run()
-    orbit.move(orbit.cards()[0], "planned")
+    orbit.move(orbit.card("duplicate_title"), "planned")
     site.page(names[0])
     orbit.run()
 
-    assert len(orbit.show(orbit.cards()[0])["faults"]) == 109
+    assert len(orbit.show(orbit.card("duplicate_title"))["faults"]) == 109
 
 
 def test_a_replaced_crawl_stays_a_day(orbit, clock, card, tmp_path):

@@ -77,11 +77,11 @@ class LifecycleMachine(RuleBasedStateMachine):
             subject="s",
             family="f",
             source=Source.CRAWL,
-            severity=Severity.WARNING,
-            effort=Effort.SMALL,
             goal=Goal.FOUNDATION,
             faults=[Fault(url, "seen") for url in found],
-            word=lambda count: Wording(f"{count} pages", f"Read on {now()}"),
+            word=lambda faults: Wording(
+                f"{len(faults)} pages", f"Read on {now()}", "f", Severity.WARNING, Effort.SMALL
+            ),
             recheck=lambda fault: Fate.UNKNOWN if fault.url in unseen else Fate.FIXED,
             earns_card=lambda faults: True,
         )

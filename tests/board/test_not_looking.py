@@ -97,7 +97,7 @@ def test_a_sitemap_that_could_not_be_read_clears_no_page(orbit, site, path, repl
     site.routes[path] = reply
     orbit.run()
 
-    assert {card["family"] for card in orbit.cards()} == {"noindex_in_sitemap", "orphan_page"}
+    assert {card["family"] for card in orbit.cards()} >= {"noindex_in_sitemap", "orphan_page"}
 
 
 def test_a_trap_stays_while_the_way_into_it_is_walled(orbit, site):

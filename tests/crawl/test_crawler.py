@@ -11,8 +11,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from orbit.core.scope import Scope
 from orbit.sources.crawl.robots import Robots
-from orbit.sources.crawl.scope import Scope
 from tests.support.website import Reply, html, urlset
 
 GOOGLES_CASES = Path(__file__).parents[3] / "shared/data/robots-cases.json"
@@ -41,7 +41,12 @@ def test_it_names_itself_and_asks_for_each_page_once(orbit, site):
 
 def test_it_sends_nothing_to_another_origin(orbit, site, make_site):
     other = make_site()
-    site.home(other.url, "/away", "mailto:a@example.com", body=f'<img src="{other.url}i" alt="">')
+    site.home(
+        other.url,
+        "/away",
+        "mailto:a@example.com",
+        body=f'<img src="{other.url}i" alt="" width=9 height=9>',
+    )
     site.redirect("/away", other.url)
     site.robots(f"Sitemap: {other.url}sitemap.xml")
 
@@ -54,10 +59,14 @@ def test_it_sends_nothing_to_another_origin(orbit, site, make_site):
 @pytest.mark.parametrize("start", ["/docs/", "/docs", "/docs/index.html"])
 def test_a_path_limits_the_site_to_what_is_below_it(orbit, site, start):
     for path in ("/docs/", "/docs/index.html"):
-        site.page(path, links=["/docs/a", "/docs-old", "/"], body='<img src="/i.png" alt="">')
+        site.page(
+            path,
+            links=["/docs/a", "/docs-old", "/"],
+            body='<img src="/i.png" alt="" width=9 height=9>',
+        )
     site.redirect("/docs", "/docs/")
     site.page("/docs/a")
-    site.sitemap("/docs/a", "/shop")
+    site.sitemap("/docs/", "/docs/a", "/shop")
 
     report = orbit.audit(site.origin + start)
 
@@ -274,6 +283,8 @@ def test_a_stored_crawl_keeps_each_pages_content(orbit, site, tmp_path):
     site.routes["/"] = Reply(
         html(
             "home",
+            menu="",
+            description="About it.",
             head='<script type="application/ld+json">{"@type": "Store"}</script>',
             body='<nav>Menu</nav><h2>Oak</h2><a href="/gone" rel="nofollow">Our <b>prices</b></a>',
         ),
@@ -293,7 +304,7 @@ def test_a_stored_crawl_keeps_each_pages_content(orbit, site, tmp_path):
         {"url": f"{site.url}gone", "text": "Our prices", "rel": "nofollow"}
     ]
     assert [heading["value"] for heading in content["headings"]] == ["Heading", "Oak"]
-    assert content["metas"] == [{"name": "description", "value": "About it."}]
+    assert content["metas"][0] == {"name": "description", "value": "About it."}
     assert content["structured_data"] == ['{"@type": "Store"}']
     assert content["text"].endswith("Oak Our prices")
     assert "Menu" not in content["text"]

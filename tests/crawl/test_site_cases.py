@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from orbit.detectors.checks import CHECKS
 from tests.support.website import Reply
 
 CASES = json.loads((Path(__file__).parents[1] / "data/site-cases.json").read_text("utf-8"))
@@ -23,13 +22,14 @@ def body_of(response, origin):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_a_crawl_reports_what_the_case_says(orbit, site, case):
+    site.routes.clear()
     for path, response in case["responses"].items():
         body = body_of(response, site.origin)
         site.routes[path] = Reply(body, response["status"], response.get("headers", {}))
 
     report = orbit.audit(site.origin + case["start"])
 
-    for wanted in (wanted for wanted in case["must_find"] if wanted["check"] in CHECKS):
+    for wanted in case["must_find"]:
         assert wanted["path"] in report.paths_with(wanted["check"])
     for unwanted in case["must_not_find"]:
         paths = report.paths_with(unwanted["check"])

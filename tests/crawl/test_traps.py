@@ -43,7 +43,8 @@ def test_an_endless_space_is_cut_off_and_reported(orbit, site, endless):
 
     assert report["complete"]
     assert "/real" in report.paths
-    assert {check for check, _ in report.found} == {"crawl_trap"}
+    assert report.paths_with("crawl_trap")
+    assert {fault["severity"] for fault in report["faults"]} <= {"opportunity", "info"}
 
 
 def test_a_long_numbered_series_of_real_pages_is_no_trap(orbit, site):
@@ -53,7 +54,7 @@ def test_a_long_numbered_series_of_real_pages_is_no_trap(orbit, site):
 
     report = orbit.audit(site.url)
 
-    assert (len(report.paths), report.found) == (81, set())
+    assert (len(report.paths), report.paths_with("crawl_trap")) == (81, set())
 
 
 def test_a_long_gallery_with_no_text_is_no_trap(orbit, site):
@@ -73,4 +74,4 @@ def test_many_products_behind_one_script_are_no_trap(orbit, site):
 
     report = orbit.audit(site.url)
 
-    assert (len(report.paths), report.found) == (601, set())
+    assert (len(report.paths), report.found_by("crawl_trap", "parameter_sprawl")) == (601, set())

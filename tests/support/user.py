@@ -51,6 +51,9 @@ class Report(dict):
     def found(self):
         return {(fault["check"], path_of(fault["url"])) for fault in self["faults"]}
 
+    def found_by(self, *checks):
+        return {(check, path) for check, path in self.found if check in checks}
+
     def paths_with(self, check):
         return {path for found, path in self.found if found == check}
 

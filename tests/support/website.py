@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from zlib import crc32
 
 HTML = "text/html; charset=utf-8"
+CACHED = {"Cache-Control": "max-age=86400"}
 
 
 @dataclass
@@ -31,14 +32,28 @@ def word_for(text):
     return str(crc32(text.encode())).translate(str.maketrans("0123456789", "abcdefghij"))
 
 
-def html(name, *, links=(), title=None, description="About it.", h1="Heading", head="", body=""):
+def prose(seed, words=60):
+    """Text that no other seed's is like."""
+    return " ".join(word_for(f"{seed} {number}")[:7] for number in range(words))
+
+
+def html(name, *, links=(), title=None, description=None, h1="Heading", head="", body="", **more):
     """A page with no fault, unless the test asks for one."""
-    title = f"Page {name}" if title is None else title
-    anchors = " ".join(f'<a href="{link}">more</a>' for link in links)
+    word = word_for(name)
+    title = f"The page at {name[:30]}" if title is None else title
+    description = f"All that there is to say about {word}." if description is None else description
+    parts = {
+        "lang": 'lang="en"',
+        "viewport": '<meta name="viewport" content="width=device-width">',
+        "icon": '<link rel="icon" href="data:,">',
+        "menu": '<nav><a href="/">Home page</a></nav>',
+        "text": prose(name),
+    } | more
+    anchors = " ".join(f'<a href="{link}">Another page</a>' for link in links)
     return (
-        f'<!doctype html><html><head><title>{title}</title><meta name="description" '
-        f'content="{description}">{head}</head><body><h1>{h1}</h1>'
-        f"<p>All about {word_for(name)}.</p>{body}{anchors}</body></html>"
+        f"<!doctype html><html {parts['lang']}><head><title>{title}</title>"
+        f'<meta name="description" content="{description}">{parts["viewport"]}{parts["icon"]}{head}'
+        f"</head><body>{parts['menu']}<h1>{h1}</h1><p>{parts['text']}</p>{body}{anchors}</body></html>"
     )
 
 
@@ -48,23 +63,32 @@ def urlset(*locations):
 
 
 class Website:
-    def __init__(self):
+    def __init__(self, tls=None):
+        self._tls = tls
         self.routes = {}
         self.intercept = lambda path: None
         """Asked first: gives a Reply, or None to use the routes."""
+        self.sends_etags = False
         self.requests = []
+        self.bodies_sent = []
         self.open_requests = 0
         self.most_open = 0
         self._lock = threading.Lock()
-        self._port = 0
+        self.port = 0
+        self.sitemap()
         self.start()
-        self.origin = f"http://127.0.0.1:{self._port}"
-        self.url = f"{self.origin}/"
+        self.origin = f"http://127.0.0.1:{self.port}"
+
+    @property
+    def url(self):
+        return f"{self.origin}/"
 
     def start(self):
-        self._server = _Server(("127.0.0.1", self._port), _Handler)
+        self._server = _Server(("127.0.0.1", self.port), _Handler)
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
         self._server.website = self
-        self._port = self._server.server_port
+        self.port = self._server.server_port
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
     def stop(self):
@@ -77,8 +101,8 @@ class Website:
     def home(self, *links, **parts):
         self.page("/", links=links, **parts)
 
-    def file(self, path, body, media_type="text/plain"):
-        self.routes[path] = Reply(body, headers={"Content-Type": media_type})
+    def file(self, path, body, media_type="text/plain", headers={}):  # noqa: B006
+        self.routes[path] = Reply(body, headers={"Content-Type": media_type, **CACHED, **headers})
 
     def status(self, path, status, headers=None):
         self.routes[path] = Reply("<p>No.</p>", status, headers or {})
@@ -105,10 +129,22 @@ class Website:
             self.open_requests += 1
             self.most_open = max(self.most_open, self.open_requests)
         try:
-            return self.intercept(path) or self.routes.get(path) or Reply("Not found", 404)
+            reply = self.intercept(path) or self.routes.get(path) or Reply("Not found", 404)
+            reply = _conditional(reply, headers) if self.sends_etags else reply
+            self.bodies_sent += [path] if reply.status == 200 else []
+            return reply
         finally:
             with self._lock:
                 self.open_requests -= 1
+
+
+def _conditional(reply, asked):
+    """As servers do, it tags a file by its body alone, and sends its other headers with a 304."""
+    if reply.status != 200:
+        return reply
+    headers = {**reply.headers, "ETag": f'"{crc32(repr(reply.body).encode())}"'}
+    is_unchanged = asked.get("If-None-Match") == headers["ETag"]
+    return Reply(b"", 304, headers) if is_unchanged else Reply(reply.body, 200, headers)
 
 
 class _Server(ThreadingHTTPServer):

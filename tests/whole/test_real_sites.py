@@ -9,13 +9,33 @@ import pytest
 from tests.support.real_parts import DOCUMENTATION, find_nginx, nginx, require
 
 ROOT = "http://docs.invalid"
+COMPARED = {
+    *("broken_internal_link", "broken_image", "broken_fragment", "missing_title", "missing_h1"),
+    *("missing_description", "missing_alt", "viewport_missing"),
+}
+_ON_ALL = {"duplicate_title", "title_length", "sitemap_missing", "no_compression"}
+_ON_SPHINX = {*_ON_ALL, "render_blocking", "heavy_page", "image_no_dimensions", "poor_alt"}
+READ_AGAINST_THE_PAGES = {
+    "postgresql": {
+        *_ON_ALL,
+        *("heading_order", "favicon_missing", "lang_attribute", "few_inlinks", "dead_end_page"),
+        "canonical_missing",
+    },
+    "django": {
+        *_ON_SPHINX,
+        *("heading_order", "favicon_missing", "weak_anchor_text", "bad_contact_link"),
+        *("near_duplicate_content", "canonical_missing"),
+    },
+    "python": {*_ON_SPHINX, "few_inlinks", "thin_content", "canonical_invalid", "file_too_large"},
+}
+"""The other checks that fire there. If one more does, read its findings before it joins them."""
 
 
 class Document(HTMLParser):
     def __init__(self, text):
         super().__init__()
         self.links, self.images, self.texts, self.open = [], [], defaultdict(str), set()
-        self.has_description = self.lacks_alt = False
+        self.ids, self.metas, self.lacks_alt = {"", "top"}, set(), False
         self.feed(text)
 
     def handle_starttag(self, tag, attributes):
@@ -26,8 +46,9 @@ class Document(HTMLParser):
         if tag == "img":
             self.images.append(attributes["src"])
             self.lacks_alt |= "alt" not in attributes
-        if tag == "meta" and attributes.get("name") == "description":
-            self.has_description = True
+        if tag == "meta":
+            self.metas.add(attributes.get("name"))
+        self.ids |= {attributes.get("id"), attributes.get("name") if tag == "a" else ""}
 
     def handle_endtag(self, tag):
         self.open.discard(tag)
@@ -48,12 +69,12 @@ def read_files(folder):
         urls = (urldefrag(urljoin(ROOT + path, reference)).url for reference in set(references))
         return {url.removeprefix(ROOT) for url in urls if url.startswith(ROOT + "/")}
 
-    seen, waiting, faults = {"/"}, ["/"], set()
+    seen, waiting, faults, pages = {"/"}, ["/"], set(), {}
     while waiting:
         if not (file := file_of(path := waiting.pop())).exists():
             faults.add(("broken_internal_link", path))
         elif file.suffix == ".html":
-            page = Document(file.read_text("utf-8"))
+            page = pages[path] = Document(file.read_text("utf-8"))
             waiting += (found := own(path, page.links) - seen)
             seen |= found
             faults |= {
@@ -62,10 +83,16 @@ def read_files(folder):
             holds = {
                 "missing_title": not page.texts["title"],
                 "missing_h1": not page.texts["h1"],
-                "missing_description": not page.has_description,
+                "missing_description": "description" not in page.metas,
+                "viewport_missing": "viewport" not in page.metas,
                 "missing_alt": page.lacks_alt,
             }
             faults |= {(check, path) for check, is_so in holds.items() if is_so}
+    for path, page in pages.items():
+        for url, fragment in (urldefrag(urljoin(ROOT + path, each)) for each in set(page.links)):
+            target = pages.get(url.removeprefix(ROOT))
+            if target and not {fragment, unquote(fragment)} & target.ids:
+                faults.add(("broken_fragment", path))
     return seen, faults
 
 
@@ -80,4 +107,5 @@ def test_an_audit_reaches_every_linked_page_and_finds_exactly_the_faults(orbit, 
 
     assert len(paths) > 500
     assert (report["complete"], report.paths) == (True, paths)
-    assert {fault for fault in report.found if fault[0] != "duplicate_title"} == faults
+    assert report.found_by(*COMPARED) == faults
+    assert {check for check, _ in report.found} - COMPARED == READ_AGAINST_THE_PAGES[name]

@@ -42,6 +42,12 @@ class Fault:
     """A few of the other URLs that the evidence rests on, such as the pages that link here."""
     weight: int = 0
     """The URL's place in the link graph."""
+    check: str = ""
+    """Named only on a card that several checks share."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.check, self.url
 
 
 class Fate(StrEnum):
@@ -51,6 +57,8 @@ class Fate(StrEnum):
     """The very pages were fetched again, and the fault is gone."""
     REMOVED = "removed"
     """The page has left the site."""
+    FOLDED = "folded"
+    """It is still there, and another card covers it."""
     MISSING = "missing"
     """It was not found, but cannot be looked at directly."""
     UNKNOWN = "unknown"

@@ -1,18 +1,27 @@
 """What a detector hands to the board."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from orbit.board.faults import Effort, Fate, Fault, Goal, Severity
-from orbit.board.signals import Source
+from orbit.board.signals import Signal, Source
 from orbit.board.stages import Stage
 
 
 @dataclass(frozen=True)
 class Wording:
+    """All of a card that follows from its faults."""
+
     title: str
     document: str
+    family: str
+    severity: Severity
+    effort: Effort
+
+    def put_on(self, card: Signal) -> None:
+        for name, value in vars(self).items():
+            setattr(card, name, value)
 
 
 @dataclass(frozen=True)
@@ -22,12 +31,10 @@ class Finding:
     subject: str
     family: str
     source: Source
-    severity: Severity
-    effort: Effort
     goal: Goal
     faults: list[Fault]
-    word: Callable[[int], Wording]
-    """Words a card that lists this many pages."""
+    word: Callable[[Sequence[Fault]], Wording]
+    """Words a card that lists these faults."""
     recheck: Callable[[Fault], Fault | Fate]
     """Says what became of a card's fault that is not among `faults`: its fate, or itself as now."""
     earns_card: Callable[[list[Fault]], bool]

@@ -11,6 +11,7 @@ WHY = {
     Closer.VERIFIED: "Orbit fetched the pages again, and the fault is gone.",
     Closer.ABSENT: "Readings on two different days have not found it.",
     Closer.PAGE_REMOVED: "All its pages have left the site.",
+    Closer.FOLDED: "Another card now covers its pages.",
     Closer.MUTED: "The check is muted for all its pages.",
 }
 

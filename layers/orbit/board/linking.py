@@ -1,12 +1,13 @@
 """A card's linked lists. Each entry is Orbit's or a person's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from pydantic import StringConstraints
 
 from orbit.board import lifecycle
 from orbit.board.editing import edit_card
+from orbit.board.faults import Fault
 from orbit.board.findings import Wording
 from orbit.board.history import note
 from orbit.board.page_lists import PageLists
@@ -23,6 +24,10 @@ from orbit.team.sites import Site
 MAX_ADDED = 100
 
 _NOT_LISTED = "The card does not list that. It may have been removed already."
+
+
+Word = Callable[[str, Sequence[Fault]], Wording]
+"""Gives Orbit's wording of a subject's card with these faults."""
 
 
 class Link(Input):
@@ -49,11 +54,7 @@ def add_link(access: Access, site: Site, card_id: str, link: Link) -> Signal:
     return edit_card(access, site, card_id, "linked to a card", edit)
 
 
-def remove_link(
-    access: Access, site: Site, card_id: str, link: Link, word: Callable[[str, int], Wording]
-) -> Signal:
-    """`word` gives Orbit's wording of a family's card for a number of pages."""
-
+def remove_link(access: Access, site: Site, card_id: str, link: Link, word: Word) -> Signal:
     def edit(card: Signal) -> list[Change]:
         if link.value in card.added.get(link.kind, []):
             card.added[link.kind].remove(link.value)
@@ -67,9 +68,7 @@ def remove_link(
     return edit_card(access, site, card_id, "unlinked from a card", edit)
 
 
-def _remove_orbits_page(
-    lists: PageLists, card: Signal, url: str, word: Callable[[str, int], Wording]
-) -> None:
+def _remove_orbits_page(lists: PageLists, card: Signal, url: str, word: Word) -> None:
     listed, current = (
         lists.write(f for f in lists.read(pages) if f.url != url)
         for pages in (card.pages, card.current)
@@ -80,7 +79,7 @@ def _remove_orbits_page(
         raise OrbitError("That is the card's last page. Dismiss the card instead.")
     listed = listed if listed.total else current
     # Where the words are still Orbit's, their number must stay true.
-    before, after = word(card.family, card.pages.total), word(card.family, listed.total)
+    before, after = (word(card.subject, lists.read(pages)) for pages in (card.pages, listed))
     card.title = after.title if card.title == before.title else card.title
     card.document = after.document if card.document == before.document else card.document
     card.pages, card.latest = listed, None if current == listed else current

@@ -6,8 +6,9 @@ from hashlib import sha256
 from typing import ClassVar
 from urllib.parse import unquote
 
+from orbit.board.faults import Fault
 from orbit.board.signals import BoardRecord
-from orbit.core.urls import origin_of
+from orbit.core.urls import path_of
 
 
 class Mute(BoardRecord):
@@ -22,6 +23,9 @@ class Mute(BoardRecord):
     def row_name(self) -> str:
         return sha256(f"{self.family} {self.pattern}".encode()).hexdigest()[:16]
 
-    def covers(self, url: str) -> bool:
+    def covers(self, fault: Fault, family: str) -> bool:
+        """`family` is that of the fault's card."""
+        if self.family != (fault.check or family):
+            return False
         only_stars = unquote(self.pattern).replace("[", "[[]").replace("?", "[?]")
-        return fnmatchcase(unquote(url.removeprefix(origin_of(url))), only_stars)
+        return fnmatchcase(unquote(path_of(fault.url)), only_stars)

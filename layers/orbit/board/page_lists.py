@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
-from itertools import accumulate
+from itertools import accumulate, chain, groupby, islice
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
@@ -29,14 +29,18 @@ class PageLists:
 
     def write(self, faults: Iterable[Fault]) -> PageList:
         """The same faults give an equal list, in whatever order they come."""
-        ordered = sorted(faults, key=lambda fault: (-fault.weight, fault.url))
-        sizes = accumulate(len(to_json(fault)) for fault in ordered[:SHOWN_PAGES])
+        ordered = sorted(faults, key=lambda fault: (-fault.weight, fault.url, fault.check))
+        by_page = (list(group) for _, group in groupby(ordered, key=lambda fault: fault.url))
+        first = list(islice(by_page, SHOWN_PAGES))
+        sizes = accumulate(len(to_json(group)) for group in first)
+        weights = {fault.url: fault.weight for fault in ordered}
         pages = PageList(
-            shown=ordered[: sum(size <= SHOWN_BYTES for size in sizes)],
-            total=len(ordered),
-            weight=sum(fault.weight for fault in ordered),
+            shown=[*chain(*first[: sum(size <= SHOWN_BYTES for size in sizes)])],
+            total=len(weights),
+            weight=sum(weights.values()),
+            checks=sorted({fault.check for fault in ordered} - {""}),
         )
-        if len(pages.shown) < pages.total:
+        if len(pages.shown) < len(ordered):
             whole = to_json(ordered)
             pages.file = f"{self._folder}/{sha256(whole).hexdigest()[:24]}.json"
             with self._files.create(pages.file) as path:

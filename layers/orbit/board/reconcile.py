@@ -10,7 +10,7 @@ from orbit.board.findings import Finding, Reading
 from orbit.board.lifecycle import WHY, close
 from orbit.board.mutes import Mute
 from orbit.board.page_lists import PageLists
-from orbit.board.signals import Closer, Closure, Effect, LastReading, PageList, Signal
+from orbit.board.signals import Closer, Closure, Effect, LastReading, Signal
 from orbit.board.stages import CLAIMED, CLOSED_BY_PERSON, LIVE, Stage
 
 ABSENT_AFTER = timedelta(days=4)
@@ -54,27 +54,29 @@ class Reconciler:
         self._reading = reading
         self._lists = lists
         self._job_id = job_id
-        self._mutes = [mute for mute in mutes if mute.family == finding.family]
-        self._found = {fault.url: fault for fault in finding.faults}
+        self._mutes = mutes
+        self._found = {fault.key: fault for fault in finding.faults}
 
     def changed(self, cards: list[Signal]) -> Iterator[Signal]:
         """Yield each card that changes, which must be stored before the next is asked for."""
         if any(self._read_at(card) > self._reading.taken_at for card in cards):
             return
         removed = {url for c in cards if c.stage not in CLOSED_BY_PERSON for url in c.removed_pages}
-        uncovered = {f.url: f for f in self._unmuted(self._finding.faults) if f.url not in removed}
+        uncovered = {f.key: f for f in self._unmuted(self._finding.faults) if f.url not in removed}
         for card in (card for card in cards if card.stage in CLOSED_BY_PERSON):
             covered = self._lists.read(card.current)
             for fault in [
                 *covered,
                 *(self._lists.read(card.pages) if self._holds_off(card) else []),
             ]:
-                uncovered.pop(fault.url, None)
+                uncovered.pop(fault.key, None)
             if self._is_new_to(card) and card.current.total and self._follow(card, covered):
                 yield card
         yield from self._changed_live(cards, uncovered)
 
-    def _changed_live(self, cards: list[Signal], uncovered: dict[str, Fault]) -> Iterator[Signal]:
+    def _changed_live(
+        self, cards: list[Signal], uncovered: dict[tuple[str, str], Fault]
+    ) -> Iterator[Signal]:
         # New pages go to the first live card. There is a second only if a person brought it back.
         live = sorted(
             (card for card in cards if card.stage in LIVE),
@@ -90,7 +92,7 @@ class Reconciler:
                 yield self._leave(card, Closer.FOLDED, f"Card {first.id} covers it.")
                 continue
             for fault in faults:
-                uncovered.pop(fault.url, None)
+                uncovered.pop(fault.key, None)
             if self._is_new_to(card):
                 yield self._refresh(card, [], faults)
         if self._is_new_to(first):
@@ -117,7 +119,7 @@ class Reconciler:
     ) -> Signal:
         # A claimed card keeps its muted pages, which are still found, so it never looks fixed.
         kept = self._unmuted(before) if card.stage is Stage.OPEN else before
-        remains = self._remains(new, kept)
+        remains = self._remains(new, kept, is_orbits=card.stage is Stage.OPEN)
         if len(kept) < len(before):
             remains.closer = Closer.MUTED
         if remains.present:
@@ -125,13 +127,15 @@ class Reconciler:
             card.absent_since, remains.missing = None, []
         elif remains.missing and not remains.unknown and self._stays_absent(card):
             remains.missing, remains.closer = [], Closer.ABSENT
-        card.unchecked = len(remains.unknown)
-        card.latest = self._lists.write([*remains.present, *remains.unknown, *remains.missing])
+        card.unchecked = len({fault.url for fault in remains.unknown})
+        faults = [*remains.present, *remains.unknown, *remains.missing]
+        card.latest = self._lists.write(faults)
         self._note(card, effect if remains.present else None)
         if card.stage in CLAIMED:
             self._show_whether_fixed(card)
         elif card.latest.total:
-            self._rewrite(card, card.latest)
+            self._finding.word(faults).put_on(card)
+            card.pages = card.latest
         elif self._reading.conclusive:
             self._leave(card, remains.closer, WHY[remains.closer])
         if card.latest == card.pages:
@@ -144,14 +148,9 @@ class Reconciler:
             self._note(card, Effect.LOOKS_FIXED)
         card.looks_fixed = is_fixed
 
-    def _rewrite(self, card: Signal, pages: PageList) -> None:
-        wording = self._finding.word(pages.total)
-        card.title, card.document = wording.title, wording.document
-        card.pages, card.severity = pages, self._finding.severity
-
     def _follow(self, card: Signal, covered: list[Fault]) -> bool:
         """A closed card stops covering a page once that goes quiet. Say whether it changed."""
-        remains = self._remains([], covered)
+        remains = self._remains([], covered, is_orbits=False)
         before = (card.current, card.still_there)
         card.latest = self._lists.write([*remains.present, *remains.unknown])
         if (
@@ -163,23 +162,29 @@ class Reconciler:
         self._note(card, None)
         return before != (card.current, card.still_there)
 
-    def _remains(self, new: list[Fault], before: list[Fault]) -> _Remains:
-        present = {fault.url: fault for fault in new}
+    def _remains(self, new: list[Fault], before: list[Fault], *, is_orbits: bool) -> _Remains:
+        present = {fault.key: fault for fault in new}
         remains, fates = _Remains(), set()
-        for fault in {old.url: old for old in before}.values():
-            fate = self._found.get(fault.url) or self._recheck(fault)
+        for fault in {old.key: old for old in before}.values():
+            fate = self._found.get(fault.key) or self._recheck(fault)
+            # Orbit folds only its own cards. On a person's, the fault is simply still there.
+            fate = fault if fate is Fate.FOLDED and not is_orbits else fate
             if isinstance(fate, Fault):
-                present.setdefault(fate.url, fate)
+                present.setdefault(fate.key, fate)
                 continue
             fates.add(fate)
             if fate in (Fate.UNKNOWN, Fate.MISSING):
                 (remains.unknown if fate is Fate.UNKNOWN else remains.missing).append(fault)
         remains.present = list(present.values())
-        remains.closer = Closer.PAGE_REMOVED if fates == {Fate.REMOVED} else Closer.VERIFIED
+        if Fate.FOLDED in fates:
+            remains.closer = Closer.FOLDED
+        elif fates == {Fate.REMOVED}:
+            remains.closer = Closer.PAGE_REMOVED
         return remains
 
     def _unmuted(self, faults: list[Fault]) -> list[Fault]:
-        return [f for f in faults if not any(mute.covers(f.url) for mute in self._mutes)]
+        family = self._finding.family
+        return [f for f in faults if not any(mute.covers(f, family) for mute in self._mutes)]
 
     def _recheck(self, fault: Fault) -> Fault | Fate:
         return self._finding.recheck(fault) if self._reading.conclusive else Fate.UNKNOWN
@@ -202,7 +207,7 @@ class Reconciler:
             card.stage is Stage.DISMISSED
             and card.closure is not None
             and self._reading.taken_at - card.closure.at < DISMISSAL_HOLDS
-            and self._finding.severity is not Severity.CRITICAL
+            and self._finding.word(self._finding.faults).severity is not Severity.CRITICAL
         )
 
     def _leave(self, card: Signal, closer: Closer, why: str) -> Signal:
@@ -226,13 +231,9 @@ class Reconciler:
             owner=self._site_id,
             id=f"{id_prefix(self._site_id, finding.subject)}{number}",
             subject=finding.subject,
-            family=finding.family,
             source=finding.source,
-            title="",
-            document="",
-            severity=finding.severity,
-            effort=finding.effort,
             goal=finding.goal,
             first_seen=taken_at,
             last_confirmed=taken_at,
+            **vars(finding.word([])),
         )

@@ -59,7 +59,10 @@ class Effect(StrEnum):
 class PageList(Model):
     shown: list[Fault] = []
     total: int = 0
+    """Of pages. On a card that checks share, a page may have several faults."""
     weight: int = 0
+    checks: list[str] = []
+    """Named only on a card that checks share."""
     file: str | None = None
     """Holds the whole list when not all of it is shown."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, Self
 
 from orbit.board.cards import remarks
@@ -24,6 +24,8 @@ HISTORY_SHOWN = 200
 class Summary(Model):
     id: str
     family: str
+    """On a card that checks share, the worst of `checks`."""
+    checks: list[str]
     source: Source
     title: str
     stage: Stage
@@ -49,7 +51,8 @@ class Summary(Model):
         return cls(
             **as_seen(access, card).model_dump(include=set(Facts.model_fields)),
             remarks=remarks(card),
-            pages=[fault.url for fault in card.pages.shown],
+            checks=card.pages.checks or ([card.family] if card.source is Source.CRAWL else []),
+            pages=[*dict.fromkeys(fault.url for fault in card.pages.shown)],
             page_count=card.pages.total,
             closure=_closure(access, card),
             **more,
@@ -121,7 +124,7 @@ def view_signal(access: Access, card: Signal, *, whole: bool = False) -> Detail:
         document=card.document,
         notes=card.notes if is_team else "",
         revision=revision_of(card.texts) if is_team else "",
-        faults=_evidence(
+        faults=evidence_of(
             PageLists(access.home.files, card.owner).read(card.current)
             if whole
             else card.current.shown
@@ -135,7 +138,7 @@ def view_signal(access: Access, card: Signal, *, whole: bool = False) -> Detail:
 def all_faults(access: Access, card: Signal) -> list[Evidence]:
     """The latest reading's, or else those that the card listed before they went."""
     pages = card.current if card.current.total else card.pages
-    return _evidence(PageLists(access.home.files, card.owner).read(pages))
+    return evidence_of(PageLists(access.home.files, card.owner).read(pages))
 
 
 def _closure(access: Access, card: Signal) -> Closure | None:
@@ -145,8 +148,12 @@ def _closure(access: Access, card: Signal) -> Closure | None:
     return card.closure.model_copy(update={"by": access.names[card.closure.by], "why": why})
 
 
-def _evidence(faults: list[Fault]) -> list[Evidence]:
-    return [Evidence(url=fault.url, evidence=fault.evidence) for fault in faults]
+def evidence_of(faults: list[Fault]) -> list[Evidence]:
+    """One for each page."""
+    by_page = groupby(faults, key=lambda fault: fault.url)
+    return [
+        Evidence(url=url, evidence=" ".join(f.evidence for f in found)) for url, found in by_page
+    ]
 
 
 def _entries(access: Access, card: Signal, kind: Linked) -> Iterator[Entry]:

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from orbit.cli.options import AsJson, operator
+from orbit.cli.options import AsJson, Headers, SiteName, one_site, operator
 from orbit.cli.output import report
 from orbit.core.errors import OrbitError
 
 PASSWORD_VARIABLE = "ORBIT_SMTP_PASSWORD"
+SITE_PASSWORD_VARIABLE = "ORBIT_SITE_PASSWORD"
 
 app = typer.Typer(no_args_is_help=True, help="Set up and test a connection.")
 
@@ -47,9 +48,7 @@ def mail(
         return
     server = read_input(MailServer, {"sender": sender, "smtp": None})
     if smtp:
-        password = user and (
-            os.environ.get(PASSWORD_VARIABLE) or typer.prompt("Password", hide_input=True, err=True)
-        )
+        password = user and _secret("Password", PASSWORD_VARIABLE)
         server.smtp = Smtp(
             host=smtp,
             port=port,
@@ -60,3 +59,55 @@ def mail(
     with connect(me.home, server):
         set_mail_server(me, server)
     report({"sender": server.sender}, f"Mail now goes out from {server.sender}.", as_json)
+
+
+@app.command("site")
+def site_login(
+    user: Annotated[
+        str, typer.Option(help=f"Its password is asked for, or is {SITE_PASSWORD_VARIABLE}.")
+    ] = "",
+    header: Headers = None,
+    off: Annotated[bool, typer.Option("--off", help="Forget the login.")] = False,
+    site: SiteName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the crawler a site's password or headers. They are kept only if they let it in."""
+    from orbit.sources.crawl.setup import try_login
+    from orbit.team.crawl_keys import Login, set_login
+
+    if bool(user or header) == off:
+        raise OrbitError("Give --user or --header, or else --off.")
+    me = operator()
+    its_site, login = one_site(me, site), None
+    if not off:
+        password = user and _secret("Password", SITE_PASSWORD_VARIABLE)
+        login = Login.model_construct(
+            user=user, password=password, secret_headers="\n".join(header or ())
+        )
+        try_login(me.home, its_site, login.as_headers())
+    set_login(me, its_site, login)
+    done = "no longer has a login" if off else "lets Orbit in with this login"
+    report({"connected": not off}, f"{its_site.name} {done}.", as_json)
+
+
+@app.command()
+def vitals(
+    off: Annotated[bool, typer.Option("--off", help="Forget the key.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a Google API key for Core Web Vitals. It is asked for, or is ORBIT_GOOGLE_API_KEY."""
+    from orbit.sources.crawl.setup import vitals_service
+    from orbit.sources.vitals import try_key
+    from orbit.team.crawl_keys import read_vitals_key, set_vitals_key
+
+    me = operator()
+    key = None if off else read_vitals_key(_secret("API key", "ORBIT_GOOGLE_API_KEY"))
+    if service := key and vitals_service(me.home.settings, key):
+        try_key(service)
+    set_vitals_key(me, key)
+    done = "The key is forgotten." if off else "Each crawl now reads the key pages' web vitals."
+    report({"connected": not off}, done, as_json)
+
+
+def _secret(name: str, variable: str) -> str:
+    return os.environ.get(variable) or str(typer.prompt(name, hide_input=True, err=True))

@@ -61,13 +61,16 @@ def demo(port: Port = DEFAULT_PORT) -> None:
     with (
         server.listen(port) as listener,
         TemporaryDirectory(prefix="orbit-demo-") as folder,
-        sample_site.serve_sample_site() as address,
+        sample_site.serve_sample_site() as shop,
         suppress(KeyboardInterrupt),
     ):
         me = operator_of(server.announced(local_home(Settings(home=Path(folder))), listener))
-        site = add_site(me, address, SiteSettings(name=sample_site.NAME), sample=True)
+        site = add_site(
+            me, shop.address, SiteSettings(name=sample_site.NAME, external_links=False), sample=True
+        )
         say(f"Crawling {site.name}, an invented shop. This is sample data.")
-        work_and_report(me.home, start_tasks(me, site, DEFAULT_TASKS), as_json=False)
+        for shop.is_as_at_first in (True, False):
+            work_and_report(me.home, start_tasks(me, site, DEFAULT_TASKS), as_json=False)
         sample_team.staff(me, site)
         say(f"To try the commands on it: ORBIT_HOME={folder} orbit signals")
         say(f"Open this link to sign in. It works once:\n\n  {one_time_link(me, None)}\n")

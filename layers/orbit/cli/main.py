@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from orbit import __version__
-from orbit.cli import audit, board, connect, data, jobs, machine, people, sites
+from orbit.cli import audit, board, connect, data, health, jobs, machine, people, sites
 from orbit.cli.output import warn
 from orbit.core.errors import OrbitError
 
@@ -23,6 +23,9 @@ app.add_typer(sites.app, name="site")
 app.command()(jobs.run)
 app.command()(board.signals)
 app.command()(board.signal)
+app.command()(health.health)
+app.command()(health.compare)
+app.command()(health.page)
 app.add_typer(jobs.app, name="queue")
 app.command()(people.link)
 app.command()(people.people)

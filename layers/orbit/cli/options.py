@@ -1,6 +1,7 @@
 """What several commands share."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,6 +15,18 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 SiteName = Annotated[
     str | None,
     typer.Option("--site", help="The site's name, address or id. Not needed with one site."),
+]
+ReportFile = Annotated[
+    Path | None,
+    typer.Option("--report", dir_okay=False, help="Write a report to send, as one HTML file."),
+]
+CsvFolder = Annotated[
+    Path | None,
+    typer.Option("--csv", file_okay=False, help="Write pages.csv, faults.csv and links.csv here."),
+]
+Headers = Annotated[
+    list[str] | None,
+    typer.Option("--header", metavar="'NAME: VALUE'", help="Sent only to the site's own origin."),
 ]
 
 

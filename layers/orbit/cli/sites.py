@@ -71,7 +71,8 @@ def set_values(
     """Change a site's profile or settings.
 
     Profile: name, description, industry, products, ideal_client. Settings: active, timezone,
-    max_pages, concurrency, crawl_schedule, confirm_schedule.
+    crawl_schedule, confirm_schedule. The crawl: max_pages, concurrency, rate, include, exclude,
+    only_urls, key_pages, user_agent, external_links, render. Spaces part a list's entries.
     """
     from orbit.team.manage import change_site
     from orbit.team.sites import read_settings

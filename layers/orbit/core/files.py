@@ -1,16 +1,16 @@
 """Bulk data. A file never changes, and counts only once a row points to it."""
 
 import hmac
-import os
 import shutil
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from secrets import token_hex
 from typing import Protocol
 from urllib.parse import quote
 
 from orbit.core.clock import now
+from orbit.core.drafts import replacing
 from orbit.core.errors import Misconfigured, NotFound, StorageError
 from orbit.core.keys import Keys, Purpose
 from orbit.core.topology import Room
@@ -65,19 +65,11 @@ class Folder:
 
     @contextmanager
     def create(self, name: str) -> Iterator[Path]:
-        path = self._root / name
-        draft = path.with_name(f".{token_hex(4)}.draft")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(path)
+            with replacing(self._root / name) as draft:
+                yield draft
         except OSError as error:
             raise StorageError(self._root, error.strerror or error) from error
-        finally:
-            with suppress(OSError):
-                draft.unlink()
 
     def path(self, name: str) -> Path:
         if not (path := self._root / name).is_file():

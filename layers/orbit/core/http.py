@@ -6,12 +6,16 @@ It never follows a redirect, so each hop comes back through the guard.
 import asyncio
 import errno
 import socket
-from collections.abc import AsyncIterator, Callable, Collection, Coroutine
+import ssl
+import time
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from enum import StrEnum
+from typing import Self, TypeVar
 
 import aiohttp
+from aiohttp.connector import Connection
 from multidict import CIMultiDictProxy
 from yarl import URL
 
@@ -27,16 +31,42 @@ MEGABYTE = 1024 * 1024
 # Reading a small unwanted body costs less than opening a new connection.
 _WORTH_DRAINING_BYTES = 128 * 1024
 _MAX_HEADER_BYTES = 64 * 1024
+_OLD_TLS = ("UNSUPPORTED_PROTOCOL", "TLSV1_ALERT_PROTOCOL_VERSION")
 
 T = TypeVar("T")
+
+
+class Failure(StrEnum):
+    """Why a request got no usable answer."""
+
+    NO_HOST = "no host"
+    """The name service says that there is no such name."""
+    NO_CONNECTION = "no connection"
+    NO_REPLY = "no reply"
+    CERTIFICATE = "certificate"
+    TOO_LARGE = "too large"
+    WITHHELD = "withheld"
+    """Orbit itself did not send it."""
 
 
 class NoAnswer(Exception):
     """The request got no usable answer. The text completes "the address …"."""
 
-    def __init__(self, what_happened: str, *, may_pass: bool = True) -> None:
+    def __init__(self, failure: Failure, what_happened: str) -> None:
         super().__init__(what_happened)
-        self.may_pass = may_pass
+        self.failure = failure
+
+    @property
+    def may_pass(self) -> bool:
+        return self.failure in (Failure.NO_HOST, Failure.NO_CONNECTION, Failure.NO_REPLY)
+
+
+@dataclass(slots=True)
+class Validity:
+    """When a certificate starts and ends, as Unix times."""
+
+    starts: int
+    ends: int
 
 
 @dataclass(slots=True)
@@ -46,9 +76,27 @@ class Response:
     media_type: str
     charset: str | None
     body: bytes = b""
+    size_bytes: int = 0
+    """Of the body if it was read, or else as the server states it."""
+    seconds: float = 0
+    """Until the headers came."""
+    certificate: Validity | None = None
 
     def header(self, name: str) -> list[str]:
         return [as_text(value) for value in self.headers.getall(name, ())]
+
+
+class _Reply(aiohttp.ClientResponse):
+    """Notes the certificate while the connection is still at hand."""
+
+    certificate: Validity | None = None
+
+    async def start(self, connection: Connection) -> Self:
+        if shown := connection.transport and connection.transport.get_extra_info("peercert"):
+            times = (ssl.cert_time_to_seconds(shown[end]) for end in ("notBefore", "notAfter"))
+            self.certificate = Validity(*times)
+        await super().start(connection)
+        return self
 
 
 class Http:
@@ -56,16 +104,28 @@ class Http:
         self._session_for = session_for
 
     async def get(
-        self, url: str, *, max_megabytes: int, wants_body: Callable[[Response], bool]
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        *,
+        max_megabytes: int,
+        wants_body: Callable[[Response], bool],
     ) -> Response:
         """Fetch a resolved URL, within bounds on time and on size after decompression."""
+        started = time.monotonic()
         try:
-            request = self._session_for(url).get(URL(url, encoded=True), allow_redirects=False)
-            async with request as reply:
+            async with self._session_for(url).get(
+                URL(url, encoded=True), headers=headers, allow_redirects=False
+            ) as reply:
+                assert isinstance(reply, _Reply)
                 response = Response(reply.status, reply.headers, reply.content_type, reply.charset)
+                response.seconds = time.monotonic() - started
+                response.certificate = reply.certificate
+                response.size_bytes = reply.content_length or 0
                 if wants_body(response):
                     response.body = await _read(reply, max_megabytes)
-                elif 0 < (reply.content_length or 0) <= _WORTH_DRAINING_BYTES:
+                    response.size_bytes = len(response.body)
+                elif 0 < response.size_bytes <= _WORTH_DRAINING_BYTES:
                     await _read(reply, max_megabytes)
                 return response
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
@@ -95,6 +155,7 @@ def _session(socket_factory: aiohttp.SocketFactoryType | None) -> aiohttp.Client
         connector=aiohttp.TCPConnector(socket_factory=socket_factory, ttl_dns_cache=300),
         headers={"User-Agent": USER_AGENT, "Accept": "text/html,*/*;q=0.8"},
         timeout=aiohttp.ClientTimeout(total=RESPONSE_SECONDS, connect=CONNECT_SECONDS),
+        response_class=_Reply,
         cookie_jar=aiohttp.DummyCookieJar(),
         max_line_size=_MAX_HEADER_BYTES,
         max_field_size=_MAX_HEADER_BYTES,
@@ -114,7 +175,7 @@ async def _read(reply: aiohttp.ClientResponse, max_megabytes: int) -> bytes:
     while chunk := await reply.content.readany():
         size += len(chunk)
         if size > max_megabytes * MEGABYTE:
-            raise NoAnswer(f"sent more than the limit of {max_megabytes} MB", may_pass=False)
+            raise NoAnswer(Failure.TOO_LARGE, f"sent more than the limit of {max_megabytes} MB")
         chunks.append(chunk)
     return b"".join(chunks)
 
@@ -122,24 +183,44 @@ async def _read(reply: aiohttp.ClientResponse, max_megabytes: int) -> bytes:
 def _explain(error: Exception) -> NoAnswer:
     match error:
         case aiohttp.ConnectionTimeoutError():
-            return NoAnswer(f"did not accept a connection within {CONNECT_SECONDS} seconds")
+            return NoAnswer(
+                Failure.NO_CONNECTION,
+                f"did not accept a connection within {CONNECT_SECONDS} seconds",
+            )
         case TimeoutError():
-            return NoAnswer(f"did not finish answering within {RESPONSE_SECONDS} seconds")
+            return NoAnswer(
+                Failure.NO_REPLY, f"did not finish answering within {RESPONSE_SECONDS} seconds"
+            )
         case aiohttp.ClientConnectorCertificateError():
             cause = getattr(error.certificate_error, "verify_message", "it is not valid")
-            return NoAnswer(f"has a certificate that Orbit refused ({cause})", may_pass=False)
+            return NoAnswer(Failure.CERTIFICATE, f"has a certificate that Orbit refused ({cause})")
+        case aiohttp.ClientConnectorError():
+            return _explain_unconnected(error)
+        case _:
+            return NoAnswer(
+                Failure.NO_REPLY, "broke off its answer or sent one that is not valid HTTP"
+            )
+
+
+def _explain_unconnected(error: aiohttp.ClientConnectorError) -> NoAnswer:
+    match error:
+        case aiohttp.ClientSSLError() if getattr(error.os_error, "reason", "") in _OLD_TLS:
+            return NoAnswer(Failure.CERTIFICATE, "speaks only a TLS older than 1.2")
         case aiohttp.ClientSSLError():
-            return NoAnswer("does not speak HTTPS (try http://)")
+            return NoAnswer(Failure.NO_CONNECTION, "does not speak HTTPS (try http://)")
         case aiohttp.ClientConnectorDNSError():
-            return NoAnswer("has a host name that could not be found")
+            # Any other error is the name service's own trouble.
+            is_sure = error.errno in (socket.EAI_NONAME, socket.EAI_NODATA)
+            return NoAnswer(
+                Failure.NO_HOST if is_sure else Failure.NO_CONNECTION,
+                "has a host name that could not be found",
+            )
         case aiohttp.ClientConnectorError(errno=errno.EACCES):
             return NoAnswer(
+                Failure.WITHHELD,
                 "leads to a private address, which only ORBIT_TRUSTED_ORIGINS can allow",
-                may_pass=False,
             )
         case aiohttp.ClientConnectorError(errno=errno.ECONNREFUSED):
-            return NoAnswer("refused the connection")
-        case aiohttp.ClientConnectorError():
-            return NoAnswer("could not be connected to")
+            return NoAnswer(Failure.NO_CONNECTION, "refused the connection")
         case _:
-            return NoAnswer("broke off its answer or sent one that is not valid HTTP")
+            return NoAnswer(Failure.NO_CONNECTION, "could not be connected to")

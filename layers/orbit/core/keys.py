@@ -15,6 +15,7 @@ from orbit.core.errors import StorageError
 class Purpose(StrEnum):
     LINKS = "links"
     CMS = "cms"
+    CRAWL = "crawl"
     MAIL = "mail"
     VENDORS = "vendors"
 

@@ -14,6 +14,8 @@ from orbit.core.errors import Misconfigured
 
 T = TypeVar("T")
 
+_MEMORY_LIMIT = "500MB"
+
 
 def write_parquet(path: Path, rows: Iterable[object], columns: Mapping[str, str]) -> None:
     """Write the named fields of each row. Trouble with the disk is an OSError."""
@@ -36,16 +38,36 @@ def write_parquet(path: Path, rows: Iterable[object], columns: Mapping[str, str]
             raise OSError(str(error)) from error
 
 
-def read_parquet(paths: Iterable[Path], kind: type[T], columns: Sequence[str]) -> Iterator[T]:
-    """Read the named columns of each file's rows, in the order they were written."""
+def derive_parquet(path: Path, sources: Sequence[Path], select: str) -> None:
+    """Write the result of a SELECT in which `rows` is all the sources, in no particular order."""
+    with _connect() as db:
+        db.execute(f"SET preserve_insertion_order = false; SET memory_limit = '{_MEMORY_LIMIT}'")
+        statement = f"WITH rows AS NOT MATERIALIZED (FROM read_parquet($sources)) FROM ({select})"
+        try:
+            db.execute(
+                f"COPY ({statement}) TO $path (FORMAT parquet, COMPRESSION zstd)",
+                {"sources": [*map(str, sources)], "path": str(path)},
+            )
+        except duckdb.IOException as error:
+            raise OSError(str(error)) from error
+
+
+def stream_parquet(path: Path) -> Iterator[tuple[Any, ...]]:
+    with _connect() as db:
+        db.execute("FROM read_parquet($path)", {"path": str(path)})
+        while rows := db.fetchmany(10_000):
+            yield from rows
+
+
+def read_parquet(
+    paths: Iterable[Path], kind: type[T], select: str, **values: object
+) -> Iterator[tuple[Path, T]]:
+    """Run a SELECT on each file as `rows`. Its rows come in the order they were written."""
     adapter = TypeAdapter(kind)
-    fields = ", ".join(f'"{column}"' for column in columns)
     with _connect() as db:
         for path in paths:
-            found = _select(
-                db, path, f"SELECT to_json(row) FROM (SELECT {fields} FROM rows) row", {}
-            )
-            yield from (adapter.validate_json(row) for [row] in found)
+            found = _select(db, path, f"SELECT to_json(row) FROM ({select}) row", values)
+            yield from ((path, adapter.validate_json(row)) for [row] in found)
 
 
 def query_parquet(path: Path, select: str, values: Mapping[str, object]) -> list[tuple[Any, ...]]:
@@ -71,6 +93,8 @@ def _connect() -> duckdb.DuckDBPyConnection:
         config={
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
+            # Each thread holds its own share of a file in memory.
+            "threads": 2,
             # By default it spills into the working folder, which Lambda cannot write to.
             "temp_directory": str(Path(gettempdir(), f"orbit-spill-{token_hex(4)}")),
         }

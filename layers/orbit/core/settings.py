@@ -29,6 +29,9 @@ class Settings(BaseModel, frozen=True):
     stage: str | None = Field(default=None, pattern=STAGE_PATTERN)
     aws_account: str | None = None
     team: str | None = None
+    google_api_key: str = Field(default="", repr=False)
+    crux_url: str = "https://chromeuxreport.googleapis.com"
+    pagespeed_url: str = "https://pagespeedonline.googleapis.com"
     public_url: Annotated[
         str, AfterValidator(lambda url: url and parse_address(url).rstrip("/") + "/")
     ] = ""

@@ -73,7 +73,7 @@ FUNCTIONS = {
             memory_mb=1024,
             concurrency=20,
             writes=(Room.CORE, Room.TEAM, Room.ACCESS, Room.MAIL, Room.BOARD, Room.DOWNLOADS),
-            keys=(Purpose.LINKS,),
+            keys=(Purpose.LINKS, Purpose.CRAWL),
         ),
         Function(
             "tick",
@@ -91,6 +91,8 @@ FUNCTIONS = {
             concurrency=25,
             reads=(Room.TEAM, Room.BOARD),
             writes=(Room.CORE, Room.SOURCES),
+            keys=(Purpose.CRAWL,),
+            scratch_mb=4096,
         ),
         Function(
             "detector",
@@ -100,6 +102,8 @@ FUNCTIONS = {
             concurrency=25,
             reads=(Room.TEAM, Room.SOURCES),
             writes=(Room.CORE, Room.BOARD),
+            keys=(Purpose.CRAWL,),
+            scratch_mb=4096,
         ),
         Function(
             "mail_send",

@@ -56,6 +56,15 @@ def origin_of(url: str) -> str:
     return url[: url.index("/", len("https://"))]
 
 
+def path_of(url: str) -> str:
+    """The path and query of a resolved URL."""
+    return url[url.index("/", len("https://")) :]
+
+
+def host_of(url: str) -> str:
+    return URL(url).hostname
+
+
 def without_index_file(url: str) -> str:
     """Servers answer a folder's URL with its index file, so the two are one page."""
     return _INDEX_FILE.sub("/", url)

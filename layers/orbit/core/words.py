@@ -1,8 +1,13 @@
 """Numbers and foreign text, as Orbit's sentences hold them."""
 
+from collections.abc import Sequence
+
+_NAMED_IN_A_SENTENCE = 3
+
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def one_line(text: str) -> str:
@@ -11,3 +16,15 @@ def one_line(text: str) -> str:
 
 def quoted(text: str, longest: int = 120) -> str:
     return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+
+
+def some_of(names: Sequence[str], total: int | None = None) -> str:
+    """Name the first few and count the rest."""
+    shown = names[:_NAMED_IN_A_SENTENCE]
+    rest = (total or len(names)) - len(shown)
+    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
+
+
+def file_size(size_bytes: int) -> str:
+    kilobytes = size_bytes / 1024
+    return f"{kilobytes:,.0f} KB" if kilobytes < 1024 else f"{kilobytes / 1024:,.1f} MB"

@@ -51,7 +51,11 @@ class Work:
 
     @property
     def out_of_time(self) -> bool:
-        return self._context.get_remaining_time_in_millis() < WIND_DOWN_MILLISECONDS
+        return not self.has_time_for(0)
+
+    def has_time_for(self, seconds: int) -> bool:
+        left = self._context.get_remaining_time_in_millis()
+        return left >= WIND_DOWN_MILLISECONDS + 1000 * seconds
 
     def report(self, done: int, total: int) -> None:
         """Note progress, which others see from the next renewal of the lease."""

@@ -1,40 +1,37 @@
 """A one-off crawl with every check, which keeps nothing."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 
-from orbit.board.faults import Fault
 from orbit.core.urls import origin_of
-from orbit.detectors.check import Check
-from orbit.detectors.checks import CHECKS, abstentions
-from orbit.sources.crawl.crawl import Crawl, Survey
-from orbit.sources.crawl.crawler import Plan, SiteUnreadable
-from orbit.sources.crawl.once import crawl_once
+from orbit.detectors.checks import CHECKS
+from orbit.detectors.judgement import FORMS, Judgement
+from orbit.sources.crawl.crawl import Crawl
+from orbit.sources.crawl.crawler import SiteUnreadable
+from orbit.sources.crawl.once import OnProgress, crawl_once
+from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.plan import Plan
+from orbit.sources.vitals import VitalsService
+
+# These say that the address is right, and that something stands in the way.
+_OBSTACLES = {CHECKS[name] for name in ("crawl_blocked", "redirect_loop", "server_error")}
 
 
-@dataclass(frozen=True)
-class Audit:
-    crawl: Crawl
-    faults: dict[Check, list[Fault]]
-    """Only the checks that found something, worst first."""
-
-    def caveats(self) -> list[str]:
-        return [*self.crawl.caveats(), *abstentions(self.crawl)]
-
-
-def audit_site(plan: Plan, on_progress: Callable[[int, int], None]) -> Audit:
+def audit_site(
+    plan: Plan,
+    trusted_origins: Collection[str],
+    vitals: VitalsService | None,
+    on_progress: OnProgress,
+    on_page: Callable[[Page], None],
+) -> Judgement:
     """Audit an address that the machine's operator gave, so it may be a private one."""
     try:
-        return _checked(crawl_once(plan, [origin_of(plan.address)], on_progress))
+        crawl = crawl_once(plan, {origin_of(plan.address), *trusted_origins}, on_progress, on_page)
     except SiteUnreadable as unreadable:
-        survey = Survey(plan.address, cut_short=unreadable.cause)
-        audit = _checked(Crawl(survey, unreadable.way_in))
-        # A wall, a loop or a server error is a finding. Anything else is likely a wrong address.
-        if not audit.faults:
+        checks = (check for check in FORMS if check.sees_from_the_door or check in _OBSTACLES)
+        judgement = Judgement(Crawl(unreadable.survey, unreadable.way_in), checks)
+        if not judgement.total:
             raise
-        return audit
-
-
-def _checked(crawl: Crawl) -> Audit:
-    checks = sorted(CHECKS.values(), key=lambda check: check.severity.rank)
-    return Audit(crawl, {check: faults for check in checks if (faults := check.faults(crawl))})
+        return judgement
+    if vitals:
+        crawl.add_vitals(vitals)
+    return Judgement(crawl)

@@ -1,74 +1,77 @@
-"""The health detector: one card a check, and what it takes to believe that a fault has gone."""
+"""The health detector: its findings, and what it takes to believe that a fault has gone."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
 
 from orbit.board.faults import Fate, Fault, Goal, Severity
-from orbit.board.findings import Finding, Wording
+from orbit.board.findings import Finding
 from orbit.board.signals import Source
+from orbit.detectors.cards import CARDS, Card
 from orbit.detectors.check import About, Check
-from orbit.detectors.checks import CHECKS
+from orbit.detectors.judgement import Judgement
 from orbit.sources.crawl.crawl import Crawl
 
+Recheck = Callable[[Check, Fault], Fault | Fate]
 
-def health_findings(crawl: Crawl) -> list[Finding]:
+
+def health_findings(judgement: Judgement) -> list[Finding]:
+    own = judgement.own_faults
     return [
-        _finding(check, crawl, check.faults(crawl), partial(_fate, check, crawl))
-        for check in CHECKS.values()
+        _finding(
+            card,
+            judgement.crawl,
+            [fault for check in card.checks for fault in own[check]],
+            partial(_fate, judgement),
+        )
+        for card in CARDS.values()
+        if all(check in own for check in card.checks)
     ]
 
 
-def confirmations(crawl: Crawl, families: Collection[str]) -> list[Finding]:
+def confirmations(crawl: Crawl, subjects: Collection[str]) -> list[Finding]:
     """Where the cards' pages are now, from a fetch of only those."""
-    return [
-        _finding(check, crawl, [], partial(_whereabouts, check, crawl))
-        for check in CHECKS.values()
-        if check.id in families
-    ]
+    return [_finding(CARDS[each], crawl, [], partial(_whereabouts, crawl)) for each in subjects]
 
 
-def is_about_live_pages(family: str) -> bool:
-    return family in CHECKS and CHECKS[family].about is About.PAGE
-
-
-def _finding(
-    check: Check, crawl: Crawl, faults: list[Fault], recheck: Callable[[Fault], Fault | Fate]
-) -> Finding:
-    def earns_card(faults: list[Fault]) -> bool:
-        return check.severity is not Severity.INFO or any(
-            fault.url in crawl.key_pages for fault in faults
+def _finding(card: Card, crawl: Crawl, faults: list[Fault], recheck: Recheck) -> Finding:
+    def earns_card(faults: Sequence[Fault]) -> bool:
+        return any(
+            card.check_of(fault).severity is not Severity.INFO or fault.url in crawl.key_pages
+            for fault in faults
         )
 
     return Finding(
-        subject=f"check:{check.id}",
-        family=check.id,
+        subject=card.subject,
+        family=card.checks[0].id,
         source=Source.CRAWL,
-        severity=check.severity,
-        effort=check.effort,
         goal=Goal.FOUNDATION,
         faults=faults,
-        word=partial(wording, check.id),
-        recheck=recheck,
+        word=card.word,
+        recheck=lambda fault: recheck(card.check_of(fault), fault),
         earns_card=earns_card,
     )
 
 
-def wording(family: str, count: int) -> Wording:
-    check = CHECKS[family]
-    title = check.title(count)
-    sections = {
-        "What's happening": f"{title}. {check.why}",
-        "What we don't know yet": check.unknown,
-        "Proposed plan": "\n".join(f"{n}. {step}" for n, step in enumerate(check.plan, 1)),
-    }
-    document = "\n\n".join(f"## {heading}\n\n{text}" for heading, text in sections.items() if text)
-    return Wording(title, document)
-
-
-def _fate(check: Check, crawl: Crawl, fault: Fault) -> Fate:
-    """What became of a fault that a whole crawl did not find."""
+def _fate(judgement: Judgement, check: Check, fault: Fault) -> Fate:
+    """What became of a fault that a whole crawl did not put on its card."""
+    crawl = judgement.crawl
+    page = crawl.pages.get(fault.url)
+    if judgement.finds(check, fault.url):
+        return Fate.FOLDED
+    if page and page.is_left_out:
+        return Fate.REMOVED
+    if check.id in judgement.not_run and check.needs(crawl):
+        return Fate.UNKNOWN
     if check.about is About.PAGE:
-        return _fate_of_page(check, crawl, fault)
+        return _fate_of_page(crawl, check, fault)
+    if check.about is About.SITE:
+        is_known = check.can_tell(crawl, crawl.home)
+        return Fate.FIXED if is_known and not (page and page.blocked) else Fate.UNKNOWN
+    return _fate_of_target(crawl, check, fault)
+
+
+def _fate_of_target(crawl: Crawl, check: Check, fault: Fault) -> Fate:
     page = crawl.pages.get(fault.url)
     if page and page.disallowed and check.about is About.OBSTACLE:
         return Fate.MISSING
@@ -76,10 +79,11 @@ def _fate(check: Check, crawl: Crawl, fault: Fault) -> Fate:
     if rests_on_links and not all(map(crawl.was_seen, fault.related)):
         return Fate.UNKNOWN  # The way to it may lead through the pages that went unread.
     is_dropped = not crawl.is_named(fault.url) and (fault.related or crawl.survey.saw_all_sitemaps)
-    return Fate.FIXED if is_dropped or crawl.was_seen(fault.url) else Fate.UNKNOWN
+    is_known = page and crawl.was_seen(fault.url) and check.can_tell(crawl, page)
+    return Fate.FIXED if is_dropped or is_known else Fate.UNKNOWN
 
 
-def _fate_of_page(check: Check, crawl: Crawl, fault: Fault) -> Fate:
+def _fate_of_page(crawl: Crawl, check: Check, fault: Fault) -> Fate:
     if _is_hidden(crawl, fault.url):
         return Fate.UNKNOWN
     page = crawl.pages[fault.url]
@@ -89,9 +93,9 @@ def _fate_of_page(check: Check, crawl: Crawl, fault: Fault) -> Fate:
     return Fate.FIXED if saw_enough else Fate.UNKNOWN
 
 
-def _whereabouts(check: Check, crawl: Crawl, fault: Fault) -> Fault | Fate:
+def _whereabouts(crawl: Crawl, check: Check, fault: Fault) -> Fault | Fate:
     """Follow a page that moved, drop one that is dead, and keep one that could not be seen."""
-    if fault.url not in crawl.pages:
+    if check.about is not About.PAGE or fault.url not in crawl.pages:
         return fault  # Only the pages that a card shows are fetched; the rest wait for a crawl.
     if _is_hidden(crawl, fault.url):
         return Fate.UNKNOWN
@@ -100,13 +104,13 @@ def _whereabouts(check: Check, crawl: Crawl, fault: Fault) -> Fault | Fate:
         return Fate.REMOVED
     if check.find_on_page:
         evidence = check.find_on_page(page)
-        followed = Fault(page.url, evidence or "", weight=fault.weight)
-        return followed if evidence else _fate_of_page(check, crawl, fault)
+        followed = replace(fault, url=page.url, evidence=evidence or "")
+        return followed if evidence else _fate_of_page(crawl, check, fault)
     # The other checks need a whole crawl, so their fault stands unless its pages have left.
     if page.url != fault.url:
         return Fate.REMOVED
     has_left = [crawl.was_seen(url) and not crawl.pages[url].is_html for url in fault.related]
-    return Fate.FIXED if has_left and all(has_left) else fault
+    return Fate.FIXED if check.is_between_pages and has_left and all(has_left) else fault
 
 
 def _is_hidden(crawl: Crawl, url: str) -> bool:

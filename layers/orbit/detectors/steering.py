@@ -11,6 +11,7 @@ from orbit.board.history import note
 from orbit.board.lifecycle import WHY, close
 from orbit.board.mutes import Mute
 from orbit.board.page_lists import PageLists
+from orbit.board.reconcile import id_prefix
 from orbit.board.search import find_card
 from orbit.board.signals import Closer, Closure, Signal
 from orbit.board.stages import LIVE, Stage
@@ -21,8 +22,8 @@ from orbit.core.rows import retry_conflicts
 from orbit.core.store import Model, delete, put
 from orbit.core.urls import origin_of
 from orbit.core.words import quoted
+from orbit.detectors.cards import CARDS
 from orbit.detectors.checks import CHECKS
-from orbit.detectors.health import wording
 from orbit.team.access import Access
 from orbit.team.fields import Id, Input
 from orbit.team.roles import Role
@@ -73,8 +74,9 @@ def add_mute(access: Access, site: Site, new: NewMute) -> None:
     mute = Mute(owner=site.id, family=new.check, pattern=pattern, by=access.who, at=now())
     if access.store.get(Mute, site.id, mute.row_name()) is None:
         access.commit("muted a check", f"{new.check} {pattern}", [put(mute)], site_id=site.id)
+    prefixes = tuple(id_prefix(site.id, form.subject) for form in CHECKS[new.check].forms())
     for row in list(list_cards(access.store, site.id, [Stage.OPEN])):
-        if row.family == mute.family:
+        if row.id.startswith(prefixes):
             retry_conflicts(partial(_apply, access, site, row.id, mute))
 
 
@@ -92,9 +94,9 @@ def check_again(access: Access, site: Site, card_id: str) -> list[Job]:
     """Fetch just the card's pages where they can tell. Otherwise it takes a crawl."""
     card = find_card(access, site, card_id)
     access.need(Role.EDITOR)
-    if card.family not in CHECKS:
+    if card.subject not in CARDS:
         raise OrbitError("Orbit has no check for a card that a person made.")
-    if CHECKS[card.family].find_on_page and card.stage in LIVE and _shows_all(card):
+    if card.stage in LIVE and _pages_can_tell(card):
         jobs = start_tasks(access, site, ["confirm"], card_id=card.id)
     else:
         jobs = start_tasks(access, site, DEFAULT_TASKS)
@@ -103,19 +105,19 @@ def check_again(access: Access, site: Site, card_id: str) -> list[Job]:
     return jobs
 
 
-def _shows_all(card: Signal) -> bool:
-    return 0 < card.current.total == len(card.current.shown)
+def _pages_can_tell(card: Signal) -> bool:
+    checks = {CARDS[card.subject].check_of(fault) for fault in card.current.shown}
+    return bool(checks) and not card.current.file and all(check.find_on_page for check in checks)
 
 
 def _apply(access: Access, site: Site, card_id: str, mute: Mute) -> None:
     card, lists = find_card(access, site, card_id), PageLists(access.home.files, site.id)
     faults = lists.read(card.current)
-    kept = [fault for fault in faults if not mute.covers(fault.url)]
+    kept = [fault for fault in faults if not mute.covers(fault, card.family)]
     if card.stage is not Stage.OPEN or len(kept) == len(faults):
         return
     if kept:
-        worded = wording(card.family, len(kept))
-        card.title, card.document = worded.title, worded.document
+        CARDS[card.subject].word(kept).put_on(card)
         card.pages, card.latest = lists.write(kept), None
     else:
         close(
@@ -123,5 +125,5 @@ def _apply(access: Access, site: Site, card_id: str, mute: Mute) -> None:
             Stage.GONE,
             Closure(closer=Closer.MUTED, by=access.who, why=WHY[Closer.MUTED], at=now()),
         )
-    muted = note(card, access.who, f"muted this check for {mute.pattern}.")
+    muted = note(card, access.who, f"muted {mute.family.replace('_', ' ')} for {mute.pattern}.")
     access.write([*save_card(access.store, card), muted], site_id=site.id)

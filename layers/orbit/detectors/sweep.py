@@ -1,14 +1,16 @@
 """The sweep: the latest measurements, through every detector, onto the board."""
 
-from datetime import timedelta
+from collections import Counter
+from datetime import datetime, timedelta
 
 from orbit.board.findings import Reading
 from orbit.board.runs import apply_reading, record_run, tidy_page_lists
-from orbit.board.signals import LastRun
+from orbit.board.signals import Effect, LastRun
 from orbit.core.clock import now
 from orbit.core.work import Work
-from orbit.detectors.checks import abstentions
+from orbit.detectors.checks import CHECKS
 from orbit.detectors.health import health_findings
+from orbit.detectors.judgement import Judgement
 from orbit.detectors.rollups import publish_health
 from orbit.sources.crawl.crawl import Crawl
 from orbit.sources.crawl.stored import LatestCrawl, Published
@@ -19,29 +21,36 @@ _NOTHING_CLOSED = "No card was closed."
 
 
 def sweep_site(work: Work, site: Site) -> str:
-    published = _usable_crawl(work, site)
+    latest = work.home.store.get(LatestCrawl, site.id) or LatestCrawl(owner=site.id)
+    if refusal := latest.refusal:
+        crawl = Crawl(refusal.survey, refusal.way_in)
+        _apply(work, site, Judgement.from_the_door(crawl), refusal.at)
+    published = _usable_crawl(latest)
     if isinstance(published, str):
         return record_run(work, site.id, LastRun(at=now(), caveats=[published]))
-    crawl = Crawl(published.survey, published.parts.pages(work.home.files))
-    reading = Reading(
-        source="crawl",
-        taken_at=site.local_time(published.finished_at),
-        findings=health_findings(crawl),
-        conclusive=crawl.doubt is None,
-    )
-    effects = apply_reading(work, site.id, reading)
+    crawl = Crawl(published.survey, published.parts.pages(work.home.files), site.pinned)
+    judgement = Judgement(crawl)
+    effects = _apply(work, site, judgement, published.finished_at)
     tidy_page_lists(work, site.id)
-    abstained = abstentions(crawl)
-    caveats = [*crawl.caveats(), *abstained, *([] if reading.conclusive else [_NOTHING_CLOSED])]
-    publish_health(work, site.id, crawl, published.finished_at, reading.findings, caveats)
-    checks_run = len(reading.findings) - len(abstained)
+    caveats = [*judgement.caveats(), *([_NOTHING_CLOSED] if crawl.doubt else [])]
+    publish_health(work, site.id, judgement, published, caveats)
+    checks_run = len(CHECKS) - len(judgement.not_run)
     run = LastRun(at=now(), checks_run=checks_run, effects=effects, caveats=caveats)
     return record_run(work, site.id, run)
 
 
-def _usable_crawl(work: Work, site: Site) -> Published | str:
+def _apply(work: Work, site: Site, judgement: Judgement, at: datetime) -> Counter[Effect]:
+    reading = Reading(
+        source="crawl",
+        taken_at=site.local_time(at),
+        findings=health_findings(judgement),
+        conclusive=judgement.crawl.doubt is None,
+    )
+    return apply_reading(work, site.id, reading)
+
+
+def _usable_crawl(latest: LatestCrawl) -> Published | str:
     """The crawl to judge by, or why there is none."""
-    latest = work.home.store.get(LatestCrawl, site.id) or LatestCrawl(owner=site.id)
     if latest.failure:
         return f"{latest.failure} {_NOTHING_CLOSED}"
     if latest.published is None:

@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from orbit import __version__
-from orbit.board.health import PagesQuery, search_pages
+from orbit.board.comparison import comparable_crawls, snapshot_file
+from orbit.board.overview import view_overview
+from orbit.board.pages import LinksQuery, PagesQuery, search_links, search_pages
 from orbit.core import queue
 from orbit.core.clock import now
 from orbit.core.errors import OrbitError, StorageError
@@ -26,6 +28,7 @@ from orbit.core.words import counted
 from orbit.mail.outbox import mail_server
 from orbit.mail.sender import connect
 from orbit.team.access import operator_of
+from orbit.team.crawl_keys import login_of, vitals_key_of
 from orbit.team.gate import is_stopped
 from orbit.team.sites import Site, list_sites
 from orbit.team.teams import find_team, list_teams
@@ -51,6 +54,7 @@ def diagnose(settings: Settings) -> Iterator[Diagnosis]:
         home = open_home(settings)
         yield _examine("queue", partial(_queue, home))
         yield _examine("mail", partial(_mail, home))
+        yield _examine("web vitals", partial(_vitals, home))
         for site in (
             each for team in list_teams(home.store) for each in list_sites(home.store, team.id)
         ):
@@ -120,8 +124,20 @@ def _mail(home: Home) -> str:
         return f"Mail goes out from {server.sender}."
 
 
+def _vitals(home: Home) -> str:
+    from orbit.sources.crawl.setup import vitals_service
+    from orbit.sources.vitals import try_key
+
+    keys = {vitals_key_of(home, team.id) for team in list_teams(home.store)} or {None}
+    services = [service for key in keys if (service := vitals_service(home.settings, key))]
+    for service in services:
+        try_key(service)
+    return "Google takes the key." if services else "There is no key. See `orbit connect vitals`."
+
+
 def _site(home: Home, site: Site) -> str:
     # Imported here, as a broken install is one of the things to report.
+    from orbit.core.parquet import query_parquet
     from orbit.sources.crawl.stored import LatestCrawl
 
     if site.deleting:
@@ -129,9 +145,17 @@ def _site(home: Home, site: Site) -> str:
     for job in queue.unfinished_jobs(home.store, site.id):
         if job.state is State.FAILED:
             raise OrbitError(f"Its {job.name} failed. {job.reason} `orbit run` starts afresh.")
+    login_of(home, site)
     latest = home.store.get(LatestCrawl, site.id)
     if latest is None or latest.published is None:
         return "Not crawled yet. `orbit run` does that."
     pages = latest.published.parts.pages(home.files)
-    search_pages(operator_of(home, find_team(home.store, site.team)), site, PagesQuery())
+    me = operator_of(home, find_team(home.store, site.team))
+    search_pages(me, site, PagesQuery())
+    search_links(me, site, LinksQuery(url=site.url))
+    view_overview(me, site)
+    for crawl in comparable_crawls(me, site):
+        query_parquet(
+            home.files.path(snapshot_file(site.id, crawl)), "SELECT count(*) FROM rows", {}
+        )
     return f"Its last crawl, of {counted(len(pages), 'URL')}, can be read."

@@ -16,10 +16,25 @@ class Reply(NamedTuple):
     location: str | None = None
 
 
+_MORE = {
+    "Bikes": "Every bike leaves us built by hand, with its spokes tensioned and its bolts checked. "
+    "Bring it back after six weeks, when the cables have stretched, and we tune it for nothing.",
+    "Journal": "Rain lifts the oil out of a chain, and grit gets in after it. Back-pedal through a "
+    "rag until it runs clean, put one drop on each roller, leave it overnight, then wipe off all "
+    "that you can. A chain kept so lasts three winters.",
+    "Repairs": "We ring before we start anything that costs more than we quoted, and we keep the "
+    "old parts for you to see. If a job runs overnight, you can borrow a bike to get home on.",
+}
+
+
 def _page(title: str, body: str, *, head: str = "", described: bool = True) -> Reply:
-    description = f'<meta name="description" content="{title} at {NAME}.">' if described else ""
+    body += f"<p>{_MORE[title]}</p>" if title in _MORE else ""
+    description = (
+        f'<meta name="description" content="{title} at {NAME}, by the canal.">' if described else ""
+    )
     return Reply(
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width"><link rel="icon" href="/wheel.svg">'
         f"<title>{title and f'{title} | {NAME}'}</title>{description}{head}</head><body>"
         '<nav><a href="/">Home</a> <a href="/bikes/">Bikes</a> <a href="/repairs/">Repairs</a> '
         f'<a href="/journal/">Journal</a> <a href="/visit/">Visit</a></nav><main>{body}</main>'
@@ -57,12 +72,15 @@ PAGES = {
         "Our range",
         '<h1>Town bikes</h1><img src="/wheel.svg"><p>Hub gears, mudguards and a rack as standard. '
         'Ask the <a href="/size-guide/">size guide</a> which frame fits.</p>',
+        head='<script type="application/ld+json">{"@context": "https://schema.org", '
+        '"@type": "Product", "name": "Town bike"}</script>',
     ),
     "/bikes/touring/": _page(
         "Our range",
         '<h1>Touring bikes</h1><img src="/photos/tourer.jpg" alt="A loaded tourer">'
         "<p>Steel frames with room for four panniers and wide tyres.</p>",
     ),
+    "/bikes/folding/": _page("Page not found", "<h1>Page not found</h1>"),
     "/repairs/": _page(
         "Repairs",
         '<h1>Repairs</h1><p>Most jobs are done the same day. Read the <a href="/prices/">price '
@@ -87,7 +105,7 @@ PAGES = {
     ),
     "/cargo-hire/": _page(
         "Cargo bike hire",
-        "<h1>Cargo bike hire</h1><p>Move house, or two children, by the day or the week.</p>",
+        "<h1>Cargo bike hire</h1><p>Lorem ipsum dolor sit amet, consectetur elit.</p>",
     ),
     "/journal/": _page(
         "Journal",
@@ -106,6 +124,13 @@ PAGES = {
 }
 
 
+AT_FIRST = {
+    "/robots.txt": Reply("User-agent: Googlebot\nDisallow: /bikes/\n", media_type="text/plain"),
+    "/repairs/": _page("Workshop", "<h1>Workshop</h1><p>Most jobs are done the same day.</p>"),
+}
+"""What was otherwise at the demo's first crawl, so that it has two to compare."""
+
+
 def reply_to(target: str) -> Reply:
     week = target.removeprefix("/rides/?week=")
     if week.isdecimal():
@@ -114,9 +139,21 @@ def reply_to(target: str) -> Reply:
     return PAGES.get(target) or _page("Not found", "<h1>Not found</h1>")._replace(status=404)
 
 
+class Shop(ThreadingHTTPServer):
+    is_as_at_first = True
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}/"
+
+
 class _Handler(BaseHTTPRequestHandler):
+    server: Shop
+
     def do_GET(self) -> None:
-        reply = reply_to(self.path)
+        reply = (AT_FIRST.get(self.path) if self.server.is_as_at_first else None) or reply_to(
+            self.path
+        )
         host, port = self.connection.getsockname()
         body = reply.body.replace("{origin}", f"http://{host}:{port}").encode()
         self.send_response(reply.status)
@@ -132,11 +169,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve_sample_site() -> Iterator[str]:
-    """Serve the shop on a free loopback port, and give its address."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+def serve_sample_site() -> Iterator[Shop]:
+    """Serve the shop on a free loopback port."""
+    with Shop(("127.0.0.1", 0), _Handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/"
+            yield server
         finally:
             server.shutdown()

@@ -1,6 +1,7 @@
 """Sites: each one website, or one path prefix of it, with its profile and settings."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from hashlib import sha256
@@ -8,19 +9,29 @@ from typing import Annotated, ClassVar
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from orbit.core.clock import now
 from orbit.core.errors import NotFound, OrbitError
 from orbit.core.revisions import revision_of
 from orbit.core.store import Record, Store
 from orbit.core.topology import Room
-from orbit.core.urls import parse_address
+from orbit.core.urls import MAX_URL_LENGTH, page_url, parse_address
 from orbit.core.words import quoted
-from orbit.team.fields import Input, Name, Prose, TimeZone, read_input
-from orbit.team.limits import DEFAULT_CONCURRENCY, DEFAULT_MAX_PAGES, MAX_CONCURRENCY, MAX_PAGES
+from orbit.team.crawl_options import MAX_PATTERNS, read_pattern, read_user_agent
+from orbit.team.fields import BLANK_IS_NONE, Input, Name, Prose, TimeZone, read_input
+from orbit.team.limits import (
+    DEFAULT_CONCURRENCY,
+    DEFAULT_MAX_PAGES,
+    MAX_CONCURRENCY,
+    MAX_PAGES,
+    MAX_RATE,
+    MIN_RATE,
+)
 
 OFF = "off"
+MAX_LISTED_URLS = 500
+MAX_LISTED_CHARACTERS = 50_000
 
 
 def _cron_or_off(expression: str) -> str:
@@ -32,6 +43,32 @@ def _cron_or_off(expression: str) -> str:
     raise ValueError('it should be "off" or five cron fields, such as "0 5 * * TUE,FRI"')
 
 
+def _as_list(value: object) -> object:
+    """Typed entries are parted by white space, or by a comma where the next one plainly begins."""
+    parts = re.split(r",?\s+|,(?=[/*]|https?://)", value) if isinstance(value, str) else None
+    return value if parts is None else [part for part in parts if part]
+
+
+def _addresses(entries: list[str]) -> list[str]:
+    if sum(map(len, entries)) > MAX_LISTED_CHARACTERS:
+        raise ValueError(f"it may hold {MAX_LISTED_CHARACTERS:,} characters")
+    for entry in entries:
+        if not re.match(r"(?i)/|https?://", entry):
+            raise ValueError(f"{quoted(entry)} should be a path such as /pricing/, or an address")
+    return [*dict.fromkeys(entries)]
+
+
+Patterns = Annotated[
+    list[Annotated[str, AfterValidator(read_pattern)]],
+    Field(max_length=MAX_PATTERNS),
+    BeforeValidator(_as_list),
+]
+Addresses = Annotated[
+    list[Annotated[str, StringConstraints(max_length=MAX_URL_LENGTH)]],
+    Field(max_length=MAX_LISTED_URLS),
+    AfterValidator(_addresses),
+    BeforeValidator(_as_list),
+]
 Cron = Annotated[str, StringConstraints(max_length=100), AfterValidator(_cron_or_off)]
 
 
@@ -47,6 +84,14 @@ class SiteSettings(Input):
     timezone: TimeZone = "UTC"
     max_pages: int = Field(default=DEFAULT_MAX_PAGES, ge=1, le=MAX_PAGES)
     concurrency: int = Field(default=DEFAULT_CONCURRENCY, ge=1, le=MAX_CONCURRENCY)
+    rate: Annotated[Annotated[float, Field(ge=MIN_RATE, le=MAX_RATE)] | None, BLANK_IS_NONE] = None
+    include: Patterns = []
+    exclude: Patterns = []
+    only_urls: Addresses = []
+    key_pages: Addresses = []
+    user_agent: Annotated[str, AfterValidator(read_user_agent)] = ""
+    external_links: bool = True
+    render: bool = False
     crawl_schedule: Cron = "0 5 * * TUE,FRI"
     confirm_schedule: Cron = "15 4 * * *"
 
@@ -85,6 +130,13 @@ class Site(Record):
     @property
     def name(self) -> str:
         return self.settings.name
+
+    @property
+    def pinned(self) -> list[str]:
+        return self.addresses(self.settings.key_pages)
+
+    def addresses(self, entries: Iterable[str]) -> list[str]:
+        return [url for entry in entries if (url := page_url(self.url, entry))]
 
     def view(self) -> SiteView:
         return SiteView(

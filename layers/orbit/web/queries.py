@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import Query as InQuery
 
-from orbit.board.health import PagesQuery
+from orbit.board.comparison import ComparisonQuery
+from orbit.board.pages import FaultsQuery, LinksQuery, PagesQuery
 from orbit.board.search import BoardQuery
 from orbit.core.listing import Query
 from orbit.team.fields import Id
@@ -17,4 +18,7 @@ class SiteQuery(Query):
 Listing = Annotated[Query, InQuery()]
 BoardListing = Annotated[BoardQuery, InQuery()]
 PagesListing = Annotated[PagesQuery, InQuery()]
+FaultsListing = Annotated[FaultsQuery, InQuery()]
+LinksListing = Annotated[LinksQuery, InQuery()]
+ComparisonListing = Annotated[ComparisonQuery, InQuery()]
 SiteListing = Annotated[SiteQuery, InQuery()]

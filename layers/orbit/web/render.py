@@ -1,4 +1,4 @@
-"""Templates. They escape all that they are given."""
+"""The app's pages, from their templates."""
 
 from datetime import datetime
 from functools import cache, partial
@@ -7,18 +7,17 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2 import Environment, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
 from orbit.board.cards import remarks
-from orbit.board.faults import Effort, Goal, Severity
 from orbit.board.stages import Stage
-from orbit.core.words import counted
 from orbit.mail.notices import has_unread
 from orbit.team.roles import Role
 from orbit.web.access import home_for
 from orbit.web.assets import ASSETS_PATH
+from orbit.web.templating import new_environment
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -66,22 +65,10 @@ def _with_query(request: Request, **changes: object) -> str:
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("orbit.web"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.globals |= {"assets": ASSETS_PATH, "Stage": Stage, "Severity": Severity}
-    templates.globals |= {"Effort": Effort, "Goal": Goal, "Role": Role}
+    templates = new_environment()
+    templates.globals |= {"assets": ASSETS_PATH, "Stage": Stage, "Role": Role}
     templates.filters |= {
         "markdown": lambda text: Markup(markdown().render(text)),
-        "label": lambda name: name.replace("_", " ").capitalize(),
-        "number": lambda number: "no data" if number is None else f"{number:,}",
-        "counted": counted,
-        "zip": lambda *lists: list(zip(*lists, strict=True)),
         "remarks": remarks,
         "when": _when,
     }

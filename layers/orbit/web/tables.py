@@ -1,6 +1,5 @@
 """A page with a table: the same query shows a page of it, or with `format=csv` exports it whole."""
 
-import csv
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,12 +8,12 @@ from fastapi.responses import RedirectResponse
 
 from orbit.core.files import download_name
 from orbit.core.listing import Query, Slice
+from orbit.core.spreadsheet import open_csv
 from orbit.team.access import Access
 from orbit.web.render import render
 
 Q = TypeVar("Q", bound=Query)
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _UNEXPORTED = {"owner", "rank"}
 
 
@@ -32,16 +31,6 @@ def table_page(
         site.id if site else access.team.id, template.rpartition("/")[2].replace(".html", ".csv")
     )
     # By signed link, since a Lambda's own reply may hold only 6 MB.
-    with (
-        access.home.files.create(name) as path,
-        path.open("w", encoding="utf-8-sig", newline="") as out,
-    ):
-        writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-        writer.writerows([*rows[:1], *(map(_as_text, row.values()) for row in rows)])
+    with access.home.files.create(name) as path, open_csv(path) as write:
+        write([*rows[:1], *(row.values() for row in rows)])
     return RedirectResponse(access.home.files.link(name), 303)
-
-
-def _as_text(cell: object) -> object:
-    """A leading quote keeps a spreadsheet from running a cell as a formula."""
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell

@@ -1,147 +1,195 @@
-"""Statuses, redirects and the link graph."""
+"""Links that fail, or say too little."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from orbit.board.faults import Effort, Fault, Severity
-from orbit.core.urls import without_index_file
-from orbit.detectors.check import About, check
-from orbit.detectors.checks.targets import dead_journeys, named_journeys, outcome, target_fault
+from orbit.core.guard import sounds_public
+from orbit.core.http import Failure
+from orbit.core.urls import host_of, path_of
+from orbit.core.words import some_of
+from orbit.detectors.causes import Cause
+from orbit.detectors.check import About, check, page_check, seen
+from orbit.detectors.targets import dead_journeys, target_fault
 from orbit.sources.crawl.crawl import Crawl
-from orbit.sources.crawl.pages import MAX_HOPS, Page
-from orbit.sources.crawl.traps import TrapKind
+from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.reading.links import answers
+from orbit.sources.crawl.signs import Sign
+
+
+def _needs_outside(crawl: Crawl) -> str | None:
+    is_on = crawl.survey.checked_outside
+    return (
+        None if is_on else "It needs external links turned on: `--external`, or the site's setting."
+    )
+
+
+@check(
+    about=About.TARGET,
+    severity=Severity.OPPORTUNITY,
+    titles=(
+        "The site links to 1 outside page that is gone",
+        "The site links to {n} outside pages that are gone",
+    ),
+    why="Visitors land on an error, and the page that sent them looks neglected.",
+    unknown="A few sites answer 404 to every crawler.",
+    plan=("Open each address. Link to where its content is now, or remove the link.",),
+    needs=_needs_outside,
+)
+def broken_external_link(crawl: Crawl) -> Iterator[Fault]:
+    # With no network, every name is unknown.
+    knows_names = any(
+        page.status and host_of(url)[-1].isalpha() and host_of(url) != "localhost"
+        for url, page in crawl.pages.items()
+    )
+    for url in (url for url in crawl.linked_from if not crawl.holds(url)):
+        end = (journey := crawl.journey(url)).end
+        if end and (end.is_dead or (end.failure is Failure.NO_HOST and knows_names)):
+            what = "" if end.is_dead else "leads to a host name that does not exist"
+            yield target_fault(crawl, journey, what)
 
 
 @check(
     about=About.TARGET,
     severity=Severity.WARNING,
-    effort=Effort.SMALL,
-    titles=(
-        "The site links to 1 page that does not exist",
-        "The site links to {n} pages that do not exist",
-    ),
-    why="Visitors who follow these links land on an error, and search engines waste their visit.",
-    plan=(
-        "Open the pages that link to each address, and correct or remove the link.",
-        "If the page has moved, also redirect its old address to the new one with a 301.",
-    ),
+    titles=("1 style sheet or script does not load", "{n} style sheets or scripts do not load"),
+    why="The pages that need them may look broken or not work, for visitors and for Google.",
+    plan=("Put each file back, or remove the tag that asks for it.",),
 )
-def broken_internal_link(crawl: Crawl) -> Iterator[Fault]:
-    return (target_fault(crawl, journey) for journey in dead_journeys(crawl, crawl.linked_from))
+def broken_resource(crawl: Crawl) -> Iterator[Fault]:
+    return (target_fault(crawl, journey) for journey in dead_journeys(crawl, crawl.loaded_by))
 
 
 @check(
-    about=About.TARGET,
-    severity=Severity.CRITICAL,
-    effort=Effort.MEDIUM,
-    titles=("1 address fails with a server error", "{n} addresses fail with a server error"),
-    why="Visitors get an error. Google crawls a failing site less, and drops pages that stay so.",
-    unknown="Orbit sees that the server failed, twice in a row, but not why.",
-    plan=(
-        "Find the failed requests in the server's error log, and fix their cause.",
-        "If a page is meant to be gone, answer 404 or 410 and remove the links to it.",
-    ),
-)
-def server_error(crawl: Crawl) -> Iterator[Fault]:
-    for journey in named_journeys(crawl):
-        if journey.end and journey.end.is_server_error:
-            yield target_fault(crawl, journey, f"{outcome(journey)}, twice in a row")
-
-
-@check(
-    about=About.TARGET,
-    severity=Severity.CRITICAL,
-    effort=Effort.SMALL,
-    titles=("1 address redirects without end", "{n} addresses redirect without end"),
-    why="Neither a browser nor a search engine ever arrives at a page.",
-    plan=(
-        "Decide which address should show the page.",
-        "Remove the rule that redirects that address, and point the others straight to it.",
-    ),
-)
-def redirect_loop(crawl: Crawl) -> Iterator[Fault]:
-    for journey in named_journeys(crawl):
-        if journey.loops:
-            how = f"more than {MAX_HOPS} times" if journey.hops > MAX_HOPS else "in a loop"
-            yield target_fault(crawl, journey, f"redirects {how}: {' → '.join(journey.urls)}")
-
-
-@check(
-    about=About.TARGET,
     severity=Severity.OPPORTUNITY,
-    effort=Effort.SMALL,
+    cause=Cause.LINK_MARKUP,
     titles=(
-        "1 address redirects more than once before it arrives",
-        "{n} addresses redirect more than once before they arrive",
+        "1 page links to a section that is not there",
+        "{n} pages link to sections that are not there",
     ),
-    why="Each extra redirect slows visitors down, and is one more rule that can break.",
-    plan=(
-        "Change the links and sitemap entries to the final address.",
-        "Redirect the first address straight to the final one.",
-    ),
+    why="Visitors land at the top of the page, and must search for what they were promised.",
+    unknown="Unless it renders, Orbit does not see ids that scripts add.",
+    plan=("Correct the part of each link after the #, or give the section that id.",),
+    can_tell=lambda crawl, page: all(map(crawl.was_seen, filter(crawl.holds, page.fragments))),
 )
-def redirect_chain(crawl: Crawl) -> Iterator[Fault]:
-    for journey in named_journeys(crawl):
-        first = crawl.pages[journey.urls[0]]
-        # The address that a person typed is not one that the site links to.
+def broken_fragment(crawl: Crawl) -> Iterator[Fault]:
+    asked = defaultdict(list)
+    for page in crawl.documents:
+        for url in page.fragments:
+            asked[url].append(page)
+    broken: defaultdict[str, list[str]] = defaultdict(list)
+    for url, sources in asked.items():
+        end = (journey := crawl.journey(url)).end
         if (
-            journey.hops >= 2
-            and not journey.loops
-            and (first.in_sitemap or crawl.sources(first.url))
+            end
+            and end.is_document
+            and end.ids is not None
+            and not (end.script_only or journey.is_temporary)
         ):
-            way = " → ".join(journey.urls)
-            yield target_fault(crawl, journey, f"redirects {journey.hops} times: {way}")
+            ids = set(end.ids.split("\n"))
+            for page in sources:
+                names = page.fragments[url].split("\n")
+                broken[page.url] += [f"{url}#{n[:100]}" for n in names if not answers(ids, n)]
+    for url, links in broken.items():
+        if links:
+            yield Fault(url, f"It links to {some_of(links)}, where no element has that id.")
 
 
-def _unread_links(crawl: Crawl) -> str | None:
-    """A calendar's further months hold no new links. Any other page that went unread may."""
-    is_partial = (
-        crawl.doubt
-        or crawl.unchecked
-        or any(page.script_only for page in crawl.fetched)
-        or any(trap.kind is TrapKind.FACETS for trap in crawl.survey.traps)
-    )
-    if is_partial and any(
-        page.in_sitemap and not _is_reached(crawl, page) for page in crawl.fetched
-    ):
-        return (
-            "Orbit did not judge which pages have no link to them, as it could not see every link."
-        )
-    return None
-
-
-@check(
-    severity=Severity.OPPORTUNITY,
-    effort=Effort.SMALL,
+@page_check(
+    severity=Severity.WARNING,
+    cause=Cause.LINK_MARKUP,
     titles=(
-        "1 page in the sitemap has no link to it",
-        "{n} pages in the sitemap have no link to them",
+        "1 page has a link that is no valid address",
+        "{n} pages have links that are no valid address",
     ),
-    why="Visitors cannot find these pages, and search engines take them for unimportant.",
-    unknown="Orbit does not see links that scripts add, nor links on pages that robots.txt bars.",
-    plan=(
-        "Link to each page from a related page or a menu.",
-        "If a page is no longer wanted, take it out of the sitemap.",
-    ),
-    abstains=_unread_links,
-    can_tell=lambda crawl, page: (
-        _is_reached(crawl, page)
-        or not page.is_indexable
-        or (crawl.survey.saw_all_sitemaps and not page.in_sitemap)
-    ),
+    why="No browser or search engine can follow such a link.",
+    plan=("Correct the address in each malformed link.",),
 )
-def orphan_page(crawl: Crawl) -> Iterator[Fault]:
-    # A page that is failing today may be the one that lists its section.
-    failing = {_section(crawl, page.url) for page in crawl.fetched if page.is_server_error}
-    for page in crawl.fetched:
-        is_unlinked = page.in_sitemap and not _is_reached(crawl, page)
-        if is_unlinked and page.is_indexable and _section(crawl, page.url) not in failing:
-            yield Fault(page.url, "The sitemap lists it, but no other page links to it.")
+def malformed_link(page: Page) -> str | None:
+    return seen(page, Sign.MALFORMED_LINK, "No browser can read its link to {}.")
 
 
-def _is_reached(crawl: Crawl, page: Page) -> bool:
-    url = without_index_file(page.url)
-    return url in crawl.reached or url == without_index_file(crawl.home_url)
+@page_check(
+    severity=Severity.WARNING,
+    cause=Cause.LINK_MARKUP,
+    titles=("1 page links to localhost", "{n} pages link to localhost"),
+    why="The link worked on its author's machine. For visitors it leads nowhere.",
+    plan=("Replace localhost with the site's own address, in the content and in its settings.",),
+)
+def link_to_localhost(page: Page) -> str | None:
+    evidence = seen(page, Sign.LOCAL_LINK, "It links to {}.")
+    return evidence if evidence and sounds_public(host_of(page.url)) else None
 
 
-def _section(crawl: Crawl, url: str) -> str:
-    return url.removeprefix(crawl.folder).partition("?")[0].partition("/")[0]
+@page_check(
+    severity=Severity.OPPORTUNITY,
+    cause=Cause.LINK_MARKUP,
+    titles=(
+        "1 page has links that only a script can follow",
+        "{n} pages have links that only a script can follow",
+    ),
+    why="Search engines follow only an `<a>` with an href, and a keyboard reaches little else.",
+    plan=("Make each scripted link an `<a href>`.",),
+)
+def uncrawlable_link(page: Page) -> str | None:
+    return seen(page, Sign.SCRIPTED_LINK, "It leads to {} by a script, with no href.")
+
+
+@page_check(
+    severity=Severity.INFO,
+    effort=Effort.MEDIUM,
+    cause=Cause.LINK_MARKUP,
+    titles=(
+        "1 page has links that do not say where they lead",
+        "{n} pages have links that do not say where they lead",
+    ),
+    why="A link's words tell search engines and screen readers what the other page is about.",
+    plan=("Put a few words on each link that name its page, in place of “here” or “more”.",),
+)
+def weak_anchor_text(page: Page) -> str | None:
+    return seen(page, Sign.VAGUE_LINK, "It links with {}.", if_listable=True)
+
+
+@page_check(
+    severity=Severity.INFO,
+    cause=Cause.LINK_MARKUP,
+    titles=(
+        "1 page marks links within the site nofollow",
+        "{n} pages mark links within the site nofollow",
+    ),
+    why="The linked pages gain nothing from these links, and no other page gains more.",
+    plan=("Remove nofollow from links to pages that should be found.",),
+)
+def internal_nofollow(page: Page) -> str | None:
+    return seen(page, Sign.NOFOLLOW_LINK, "It has a nofollow link to {}.", if_listable=True)
+
+
+@page_check(
+    severity=Severity.OPPORTUNITY,
+    cause=Cause.LINK_MARKUP,
+    titles=(
+        "1 page has a mail or phone link that cannot work",
+        "{n} pages have mail or phone links that cannot work",
+    ),
+    why="Someone who wanted to get in touch cannot.",
+    plan=("Put a whole mail address after `mailto:`, and a number after `tel:`.",),
+)
+def bad_contact_link(page: Page) -> str | None:
+    return seen(page, Sign.BAD_CONTACT_LINK, "Its link {} holds no usable address or number.")
+
+
+@page_check(
+    severity=Severity.INFO,
+    cause=Cause.LINK_MARKUP,
+    titles=(
+        "1 page has a space or a doubled slash in its address",
+        "{n} pages have a space or a doubled slash in their address",
+    ),
+    why="Such addresses break when pasted, and are often a link's typing error.",
+    plan=("Correct the links. If you rename a page, redirect its old address.",),
+)
+def messy_url(page: Page) -> str | None:
+    path = path_of(page.url).partition("?")[0] if page.is_listable else ""
+    if "//" in path and "://" not in path:
+        return "Its address has a doubled slash."
+    return "Its address has a space." if "%20" in path else None

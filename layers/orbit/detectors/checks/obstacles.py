@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from orbit.board.faults import Effort, Fault, Severity
 from orbit.detectors.check import RELATED_SHOWN, About, check
-from orbit.detectors.checks.targets import named_journeys, target_fault
+from orbit.detectors.targets import named_journeys, target_fault
 from orbit.sources.crawl.crawl import Crawl
 from orbit.sources.crawl.pages import Role
 from orbit.sources.crawl.traps import MAX_ECHOES_IN_A_ROW, MAX_SEGMENT_REPEATS, TrapKind
@@ -19,7 +19,6 @@ _TRAP_SIGNS = {
 @check(
     about=About.OBSTACLE,
     severity=Severity.INFO,
-    effort=Effort.SMALL,
     titles=("Orbit was kept out of 1 page", "Orbit was kept out of {n} pages"),
     why="A login, a bot wall or a rate limit answered, so these pages were not checked.",
     unknown="This says nothing about Google, which such walls usually let through.",
@@ -30,7 +29,7 @@ _TRAP_SIGNS = {
 )
 def crawl_blocked(crawl: Crawl) -> Iterator[Fault]:
     for journey in named_journeys(crawl):
-        if journey.end and journey.end.blocked and journey.end.role is not Role.IMAGE:
+        if journey.end and journey.end.blocked and journey.end.role in (Role.PAGE, Role.REVISIT):
             yield target_fault(crawl, journey)
 
 

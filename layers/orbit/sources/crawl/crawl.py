@@ -1,32 +1,23 @@
 """A finished crawl: its pages, how they lead to one another, and how much it saw."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
 
-from orbit.core.urls import origin_of, without_index_file
+from orbit.core.guard import sounds_public
+from orbit.core.scope import Scope
+from orbit.core.urls import host_of, origin_of, path_of, without_index_file
 from orbit.core.words import counted
 from orbit.sources.crawl.pages import MAX_HOPS, Page, Role
-from orbit.sources.crawl.scope import Scope
-from orbit.sources.crawl.traps import Trap
+from orbit.sources.crawl.plan import EDITION
+from orbit.sources.crawl.purposes import is_named_for_selling, is_utility
+from orbit.sources.crawl.signs import Sign
+from orbit.sources.crawl.survey import Survey
+from orbit.sources.vitals import VitalsService, VitalsUnavailable, measure_vitals
 
-MOST_LINKED_KEY_PAGES = 10
-
-
-@dataclass
-class Survey:
-    """What a crawl learned beside its pages."""
-
-    address: str
-    cut_short: str | None = None
-    """Why it ended early; it completes "the crawl was cut short: …"."""
-    traps: list[Trap] = field(default_factory=list)
-    unread_sitemaps: list[str] = field(default_factory=list)
-    """Sitemaps that the site names but Orbit could not read."""
-    saw_all_sitemaps: bool = True
-    """False also when robots.txt or the usual address gave no clear answer."""
+KEY_PAGES_OF_A_KIND = 10
 
 
 @dataclass(slots=True)
@@ -44,14 +35,25 @@ class Journey:
     def hops(self) -> int:
         return len(self.urls) - 1
 
+    @property
+    def fails(self) -> bool:
+        """For sure. Another host may only dislike Orbit, unless it says that the page is gone."""
+        if self.end is None:
+            return self.loops and len({host_of(url).removeprefix("www.") for url in self.urls}) == 1
+        return self.end.is_dead or (self.end.is_server_error and self.end.role is not Role.EXTERNAL)
+
 
 class Crawl:
-    def __init__(self, survey: Survey, pages: Iterable[Page]) -> None:
+    def __init__(self, survey: Survey, pages: Iterable[Page], pinned: Collection[str] = ()) -> None:
         self.survey = survey
+        self._pinned = pinned
         self.pages = {page.url: page for page in pages}
-        self.home_url = self.journey(survey.address).urls[-1]
+        way_in = self.journey(survey.address).urls
+        self.home_url = next(url for url in reversed(way_in) if url in self.pages)
+        self.home = self.pages[self.home_url]
         self._scope = Scope(survey.address)
         self._scope.origin = origin_of(self.home_url)
+        self.origin = self._scope.origin
         self.folder = self._scope.folder
 
     def journey(self, url: str) -> Journey:
@@ -67,12 +69,31 @@ class Crawl:
     def was_seen(self, url: str) -> bool:
         """Whether Orbit knows what a URL holds today. A wall, a failure or a loop hides that."""
         journey = self.journey(url)
-        if journey.end:
-            return journey.end.is_live or journey.end.is_dead
-        return journey.hops > 0 and not journey.loops and not self.holds(journey.urls[-1])
+        if journey.end and (journey.end.is_live or journey.end.is_dead):
+            return True
+        has_left = self.holds(url) and not self.holds(journey.urls[-1])
+        return has_left and not journey.loops
 
     def holds(self, url: str) -> bool:
         return self._scope.holds(url)
+
+    def hosts(self, url: str) -> bool:
+        return self._scope.hosts(url)
+
+    @cached_property
+    def documents(self) -> list[Page]:
+        """The pages that page checks apply to, in an order that fetching does not change."""
+        return [page for _, page in sorted(self.pages.items()) if page.is_document]
+
+    @cached_property
+    def twins(self) -> list[Page]:
+        """What the home page's address gave with or without www, and with or without TLS."""
+        urls = (origin[:-1] + path_of(self.home_url) for origin in self._scope.origins)
+        return [self.pages[url] for url in urls if url in self.pages and url != self.home_url]
+
+    @cached_property
+    def listable(self) -> list[Page]:
+        return [page for page in self.documents if page.is_listable]
 
     @cached_property
     def fetched(self) -> list[Page]:
@@ -95,59 +116,117 @@ class Crawl:
         return self._sources(lambda page: page.images)
 
     @cached_property
-    def reached(self) -> set[str]:
-        """The pages that another page links to, directly or by way of redirects and canonicals."""
-        reached = set()
+    def loaded_by(self) -> dict[str, list[str]]:
+        return self._sources(lambda page: page.styles + page.scripts)
+
+    def linkers(self, url: str) -> Collection[str]:
+        """Up to two other pages that lead to a page, also by way of redirects and canonicals."""
+        return self._linkers.get(without_index_file(url), ())
+
+    @cached_property
+    def _linkers(self) -> dict[str, list[str]]:
+        linkers: defaultdict[str, list[str]] = defaultdict(list)
         for url, sources in self.linked_from.items():
-            end = self._scope.on_own_origin(self.journey(url).urls[-1])
-            targets = [end, *(page.canonicals if (page := self.pages.get(end)) else [])]
-            reached |= {without_index_file(target) for target in targets if sources != [target]}
-        return reached
+            for target in map(without_index_file, self._stands_for(url)):
+                others = (each for each in map(without_index_file, sources[:4]) if each != target)
+                linkers[target] = [*dict.fromkeys([*linkers[target], *others])][:2]
+        return linkers
+
+    def _stands_for(self, url: str) -> list[str]:
+        if not self.holds(url):
+            return []
+        end = self._scope.on_own_origin(self.journey(url).urls[-1])
+        return [end, *(page.canonicals if (page := self.pages.get(end)) else [])]
 
     def way_to(self, url: str) -> list[str]:
         """The pages of a shortest path of links from the home page, up to the one before this."""
         way: list[str] = []
-        while before := self._found_on.get(way[-1] if way else url):
+        while before := self.page_before(way[-1] if way else url):
             way.append(before)
         return way[::-1]
 
-    @cached_property
-    def _found_on(self) -> dict[str, str | None]:
-        found_on: dict[str, str | None] = {self.home_url: None}
-        for url in (line := [self.home_url]):
-            page = self.pages[url]
-            for target in [page.redirect] if page.redirect else page.links:
-                if target in self.pages and target not in found_on:
-                    found_on[target] = url
-                    line.append(target)
-        return found_on
+    def page_before(self, url: str) -> str | None:
+        return self._steps[url][1] if url in self._steps else None
+
+    def clicks_to(self, url: str) -> int | None:
+        return self._steps[url][0] if url in self._steps else None
 
     @cached_property
-    def key_pages(self) -> set[str]:
-        """The home page and the most linked."""
-        linked = sorted(self.linked_from)
-        return {self.home_url, *nlargest(MOST_LINKED_KEY_PAGES, linked, key=self.weight)}
+    def _steps(self) -> dict[str, tuple[int, str | None]]:
+        """Each page's clicks from the home page, and the page before. A redirect is no click."""
+        steps: dict[str, tuple[int, str | None]] = {}
+        line: deque[tuple[str, int, str | None]] = deque([(self.home_url, 0, None)])
+        queued = {self.home_url}
+        while line:
+            url, clicks, before = line.popleft()
+            if url in steps or (page := self.pages.get(url)) is None:
+                continue
+            steps[url] = clicks, before
+            same = [page.redirect] if page.redirect else page.canonicals
+            line.extendleft((each, clicks, url) for each in (*same, self._scope.on_own_origin(url)))
+            line.extend((each, clicks + 1, url) for each in page.links if each not in queued)
+            queued.update(page.links)
+        return steps
+
+    @cached_property
+    def key_pages(self) -> dict[str, str]:
+        """The pages that matter most, each with the reason."""
+        own = [url for url in self.linked_from if url in self.pages and self._may_be_key(url)]
+        widely_linked = (url for url in own if len(self.linked_from[url]) > 1)
+        selling = (
+            url for url in own if Sign.OFFER in self.pages[url].signs or is_named_for_selling(url)
+        )
+        reasons = {self.home_url: "the home page"}
+        for reason, urls in (
+            ("pinned", self._pinned),
+            ("a page that sells", self._heaviest(selling)),
+            ("among the most linked", self._heaviest(widely_linked)),
+        ):
+            reasons |= {url: reason for url in urls if url not in reasons}
+        return reasons
+
+    def _may_be_key(self, url: str) -> bool:
+        page = self.pages[url]
+        is_a_page = page.is_document or (page.problem and not page.is_left_out)
+        is_home = without_index_file(url) == without_index_file(self.home_url)
+        return bool(is_a_page) and page.role is Role.PAGE and not is_home and not is_utility(url)
+
+    def _heaviest(self, urls: Iterator[str]) -> list[str]:
+        return nlargest(KEY_PAGES_OF_A_KIND, sorted(urls), key=self.weight)
 
     def weight(self, url: str) -> int:
         """A URL's place in the link graph: the pages that lead to it. Home has them all."""
         return len(self.fetched) if url == self.home_url else len(self.sources(url))
 
     def sources(self, url: str) -> list[str]:
-        return self.linked_from.get(url) or self.shown_on.get(url, [])
+        return self.linked_from.get(url) or self.shown_on.get(url) or self.loaded_by.get(url, [])
 
     def is_named(self, url: str) -> bool:
-        """Whether the site itself links to, shows or lists a URL."""
+        """Whether the site itself links to, loads or lists a URL, or a person did."""
         page = self.pages.get(url)
-        return bool(self.sources(url) or (page and page.in_sitemap) or url == self.survey.address)
+        is_listed = page and (page.in_sitemap or page.is_asked_for)
+        return bool(self.sources(url) or is_listed or url == self.survey.address)
 
     @cached_property
     def doubt(self) -> str | None:
         """Why this crawl is no evidence that anything has gone, if it is none."""
         if self.survey.cut_short:
             return f"The crawl was cut short: {self.survey.cut_short}."
+        if self.survey.edition < EDITION:
+            return "An older Orbit made this crawl, and read less than the checks need."
         if 2 * len(self.unchecked) > len(self.fetched):
             return self._tell_unchecked()
         return None
+
+    def add_vitals(self, service: VitalsService) -> None:
+        """Google is not told the addresses of a private site, of which it could know nothing."""
+        if not sounds_public(host_of(self.home_url)):
+            return
+        urls = [url for url in self.key_pages if url in self.pages and self.pages[url].is_html]
+        try:
+            self.survey.vitals = measure_vitals(service, urls)
+        except VitalsUnavailable as trouble:
+            self.survey.vitals_trouble = f"Core Web Vitals were not read. {trouble}"
 
     def caveats(self) -> list[str]:
         """All that a person should know about what this crawl did not see."""
@@ -156,7 +235,8 @@ class Crawl:
         sitemaps = [
             f"Orbit could not read the sitemap {url}." for url in self.survey.unread_sitemaps
         ]
-        return [*([self._tell_unchecked()] if self.unchecked else []), *sitemaps[:1]]
+        unchecked = [self._tell_unchecked()] if self.unchecked else []
+        return [*unchecked, *sitemaps[:1], *filter(None, [self.survey.vitals_trouble])]
 
     def _tell_unchecked(self) -> str:
         example = min(self.unchecked, key=lambda page: page.url)
@@ -166,9 +246,9 @@ class Crawl:
         )
 
     def _sources(self, targets_of: Callable[[Page], list[str]]) -> dict[str, list[str]]:
-        """Who names each fetched URL. Sorted, so that the order of fetching changes nothing."""
+        """Who names each URL. Sorted, so that the order of fetching changes nothing."""
         sources = defaultdict(list)
         for url in sorted(self.pages):
             for target in targets_of(self.pages[url]):
                 sources[target].append(url)
-        return {target: urls for target, urls in sources.items() if target in self.pages}
+        return dict(sources)

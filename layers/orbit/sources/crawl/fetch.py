@@ -1,13 +1,15 @@
 """One site's requests: paced, tried again when they fail, and told apart from walls."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from orbit.core.http import Http, NoAnswer, Response
-from orbit.core.urls import resolve
+from orbit.core.http import Failure, Http, NoAnswer, Response, Validity
+from orbit.core.scope import Scope
+from orbit.core.urls import origin_of, resolve
+from orbit.sources.crawl.copies import Shelf
 from orbit.sources.crawl.pace import MAX_WAIT_SECONDS, Pace, retry_after_seconds
 from orbit.sources.crawl.pages import MAX_HOPS
-from orbit.sources.crawl.scope import Scope
+from orbit.sources.crawl.plan import Plan
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _WALL_STATUSES = (401, 403, 407, 429, 451)
@@ -16,21 +18,29 @@ _SECOND_TRY_SECONDS = 0.2
 
 
 class Fetcher:
-    def __init__(self, http: Http, pace: Pace) -> None:
+    def __init__(self, http: Http, pace: Pace, plan: Plan, shelf: Shelf) -> None:
+        self._plan = plan
+        self._shelf = shelf
         self._http = http
         self._pace = pace
+        self.certificates: dict[str, Validity] = {}
         self.asked_to_wait_seconds = 0.0
         """Set once the site asks for a longer wait than a crawl can give; nothing is sent after."""
 
     async def get(
-        self, url: str, *, max_megabytes: int, wants_body: Callable[[Response], bool]
+        self,
+        url: str,
+        headers: Mapping[str, str] = {},
+        *,
+        max_megabytes: int,
+        wants_body: Callable[[Response], bool],
     ) -> Response:
         """A failure counts only when it happens twice; a rate limit gets a third try."""
         tries = 0
         while True:
             tries += 1
             try:
-                response = await self._get_once(url, max_megabytes, wants_body)
+                response = await self._get_once(url, headers, max_megabytes, wants_body)
             except NoAnswer as failure:
                 if tries > 1 or not failure.may_pass:
                     raise
@@ -46,8 +56,12 @@ class Fetcher:
         """Fetch robots.txt or a sitemap, following redirects that stay on the site's hosts."""
         for _ in range(MAX_HOPS):
             response = await self.get(
-                url, max_megabytes=max_megabytes, wants_body=lambda reply: reply.status == 200
+                url,
+                self._shelf.conditions(url),
+                max_megabytes=max_megabytes,
+                wants_body=lambda reply: reply.status == 200,
             )
+            self._shelf.settle(url, response)
             target = redirect_of(url, response)
             if target is None or not scope.hosts(target):
                 break
@@ -55,12 +69,23 @@ class Fetcher:
         return response
 
     async def _get_once(
-        self, url: str, max_megabytes: int, wants_body: Callable[[Response], bool]
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        max_megabytes: int,
+        wants_body: Callable[[Response], bool],
     ) -> Response:
         started = await self._pace.turn()
         if self.asked_to_wait_seconds:
-            raise NoAnswer("was not fetched, as the site asked Orbit to wait", may_pass=False)
-        response = await self._http.get(url, max_megabytes=max_megabytes, wants_body=wants_body)
+            raise NoAnswer(Failure.WITHHELD, "was not fetched, as the site asked Orbit to wait")
+        response = await self._http.get(
+            url,
+            {**headers, **self._plan.headers_for(url)},
+            max_megabytes=max_megabytes,
+            wants_body=wants_body,
+        )
+        if response.certificate:
+            self.certificates[origin_of(url)] = response.certificate
         if response.status not in (429, 503):
             self._pace.answered(started)
         elif (

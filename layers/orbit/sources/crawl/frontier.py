@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from orbit.core.scope import Scope
 from orbit.sources.crawl.pages import MAX_HOPS, Page, Role
-from orbit.sources.crawl.scope import Scope
 from orbit.sources.crawl.traps import Traps
 
-IMAGES_PER_PAGE = 10
-"""A crawl checks up to this many images for each page of its limit."""
+FILES_PER_PAGE = 10
+"""A crawl checks up to this many images for each page of its limit; so too scripts and styles."""
+
+_FILE_ROLES = (Role.STYLE, Role.SCRIPT, Role.IMAGE, Role.PROBE)
 
 
 @dataclass(slots=True)
@@ -23,10 +25,16 @@ class Visit:
 
 
 class Frontier:
-    """Linked pages come first, then listed ones, then those that only cards name, then images."""
+    """Linked pages come first, then listed ones, then files, then what only cards name."""
 
     def __init__(
-        self, scope: Scope, *, listed: Collection[str], revisits: Iterable[str], max_pages: int
+        self,
+        scope: Scope,
+        *,
+        listed: Collection[str],
+        probes: Iterable[str],
+        revisits: Iterable[str],
+        max_pages: int,
     ) -> None:
         self.traps = Traps()
         self.hit_limit = False
@@ -35,9 +43,14 @@ class Frontier:
         self._seen: set[str] = set()
         self._waiting: dict[str, Visit] = {}
         self._line: deque[Visit] = deque()
-        self._images: dict[str, None] = {}
-        self._later = [(Role.PAGE, listed), (Role.REVISIT, revisits), (Role.IMAGE, self._images)]
-        self._room = dict.fromkeys(Role, max_pages) | {Role.IMAGE: max_pages * IMAGES_PER_PAGE}
+        self._files: dict[str, Role] = dict.fromkeys(probes, Role.PROBE)
+        self._later = [
+            (Visit(url, Role.PAGE) for url in listed),
+            self._file_visits(),
+            (Visit(url, Role.REVISIT) for url in revisits),
+        ]
+        self._room = dict.fromkeys(Role, max_pages)
+        self._room |= dict.fromkeys(_FILE_ROLES, max_pages * FILES_PER_PAGE)
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -46,8 +59,7 @@ class Frontier:
         """The next URL to fetch, unless that depends on the answers to the open requests."""
         while self._line or (self._later and not open_requests):
             if not self._line:
-                role, urls = self._later.pop(0)
-                self._add(Visit(url, role) for url in urls)
+                self._add(self._later.pop(0))
                 continue
             visit = self._line[0]
             if visit.url not in self._waiting:
@@ -62,7 +74,7 @@ class Frontier:
                 self.hit_limit = True
                 self._line.clear()
                 self._waiting.clear()
-                self._later = [group for group in self._later if group[0] is Role.IMAGE]
+                self._later = [self._file_visits()] if visit.role is Role.PAGE else []
         return None
 
     def absorb(self, page: Page) -> None:
@@ -79,10 +91,17 @@ class Frontier:
                 for url in _named_by(page)
                 if url not in self._seen
             )
-            self._images.update(dict.fromkeys(page.images))
+            for role, urls in zip(
+                _FILE_ROLES, (page.styles, page.scripts, page.images), strict=False
+            ):
+                self._files |= dict.fromkeys(urls, role)
         elif page.role is Role.PAGE and page.is_live:
             # A twin origin that does not redirect serves the site's page of the same path.
             self._add([replace(visit, url=self._scope.on_own_origin(page.url))])
+
+    def _file_visits(self) -> Iterator[Visit]:
+        for url, role in list(self._files.items()):
+            yield Visit(url, role)
 
     def _is_trapped(self, visit: Visit) -> bool:
         is_only_linked = bool(visit.source) and not visit.hops and visit.url not in self._listed

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Collection
 from contextlib import aclosing
+from dataclasses import replace
 from datetime import timedelta
 from secrets import token_hex
 
@@ -12,14 +13,18 @@ from orbit.core.errors import OrbitError
 from orbit.core.http import open_http, run_to_end
 from orbit.core.store import delete, put
 from orbit.core.tidy import tidy
-from orbit.core.urls import origin_of
 from orbit.core.words import counted
 from orbit.core.work import Unfinished, Work
 from orbit.sources.crawl.crawl import Crawl
-from orbit.sources.crawl.crawler import Crawler, Plan
+from orbit.sources.crawl.crawler import Crawler, SiteUnreadable
+from orbit.sources.crawl.earlier import Earlier
 from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.plan import Plan
+from orbit.sources.crawl.setup import plan_for, trusted_origins, vitals_service
 from orbit.sources.crawl.stand_in import look_of, stand_in_message
-from orbit.sources.crawl.stored import LatestCrawl, Parts, Place, Published, crawls_folder
+from orbit.sources.crawl.stored import LatestCrawl, Parts, Place, Published, Refusal, crawls_folder
+from orbit.sources.vitals import LONGEST_SECONDS
+from orbit.team.crawl_keys import vitals_key_of
 from orbit.team.gate import admit
 from orbit.team.sites import Site
 
@@ -37,21 +42,27 @@ def crawl_site(work: Work, site: Site, revisits: Collection[str]) -> str:
     latest = work.home.store.get(LatestCrawl, site.id) or LatestCrawl(owner=site.id)
     if latest.published and latest.published.job_id == work.job.id:
         return latest.published.summary
-    place = _take_up_place(work, site)
-    plan = Plan(site.url, site.settings.max_pages, site.settings.concurrency, revisits)
     # Said first, so that however this job ends, no sweep takes the older crawl for today's.
     latest.failure = "The last crawl did not finish. `orbit queue` says why."
-    work.commit(put(latest), put(place))
-    _tidy(work, latest, place.parts)
+    latest.refusal = None
+    work.commit(put(latest))
     try:
-        crawl = run_to_end(_walk(work, site, plan, place))
+        plan = plan_for(work.home, site, [*site.pinned, *revisits])
+        place = _take_up_place(work, site, plan)
+        work.commit(put(place))
+        _tidy(work, latest, place.parts)
+        crawl = run_to_end(_walk(work, site, plan, place, latest))
         if message := stand_in_message(crawl, latest.trusted_look()):
             latest.stand_in_since = latest.stand_in_since or now()
             raise OrbitError(message)
     except OrbitError as error:
         latest.failure = str(error)
+        if isinstance(error, SiteUnreadable):
+            way_in = [replace(page, content=None) for page in error.way_in]
+            latest.refusal = Refusal(at=now(), survey=error.survey, way_in=way_in)
         work.commit(put(latest))
         raise
+    _add_vitals(work, site, crawl)
     summary = " ".join([f"Fetched {counted(len(crawl.fetched), 'page')}.", *crawl.caveats()])
     latest.failure = latest.stand_in_since = None
     latest.look = latest.look if crawl.doubt else look_of(crawl)
@@ -66,13 +77,22 @@ def crawl_site(work: Work, site: Site, revisits: Collection[str]) -> str:
     return summary
 
 
-def trusted_origins(work: Work, site: Site) -> frozenset[str]:
-    return work.home.settings.trusted_origins.union([origin_of(site.url)] if site.trusted else [])
+def _add_vitals(work: Work, site: Site, crawl: Crawl) -> None:
+    try:
+        service = vitals_service(work.home.settings, vitals_key_of(work.home, site.team))
+    except OrbitError as error:
+        crawl.survey.vitals_trouble = str(error)
+        return
+    if service and not work.has_time_for(LONGEST_SECONDS):
+        raise Unfinished
+    if service:
+        crawl.add_vitals(service)
 
 
-def _take_up_place(work: Work, site: Site) -> Place:
+def _take_up_place(work: Work, site: Site, plan: Plan) -> Place:
     saved = work.home.store.get(Place, site.id)
-    if saved and saved.job_id == work.job.id and now() - saved.saved_at < LONGEST_BREAK:
+    is_this_crawl = saved and (saved.job_id, saved.parts.recipe) == (work.job.id, plan.recipe)
+    if saved and is_this_crawl and now() - saved.saved_at < LONGEST_BREAK:
         return saved
     return Place(
         owner=site.id,
@@ -80,7 +100,9 @@ def _take_up_place(work: Work, site: Site) -> Place:
         job_id=work.job.id,
         started_at=now(),
         saved_at=now(),
-        parts=Parts(folder=f"{crawls_folder(site.id)}/{now():%Y-%m-%d}-{token_hex(4)}"),
+        parts=Parts(
+            folder=f"{crawls_folder(site.id)}/{now():%Y-%m-%d}-{token_hex(4)}", recipe=plan.recipe
+        ),
     )
 
 
@@ -89,14 +111,18 @@ def _tidy(work: Work, latest: LatestCrawl, current: Parts) -> None:
     tidy(work, crawls_folder(latest.owner), [parts.folder for parts in in_use])
 
 
-async def _walk(work: Work, site: Site, plan: Plan, place: Place) -> Crawl:
+async def _walk(work: Work, site: Site, plan: Plan, place: Place, latest: LatestCrawl) -> Crawl:
+    files = work.home.files
     again = set(plan.revisits if len(plan.revisits) <= MOST_FETCHED_AGAIN else ())
-    pages = [page for page in place.parts.pages(work.home.files) if page.url not in again]
+    pages = [page for page in place.parts.pages(files) if page.url not in again]
+    earlier = Earlier()
+    earlier.load(files, latest, plan, {page.url for page in pages})
     unsaved: list[Page] = []
 
     def save() -> None:
         if unsaved:
-            place.parts.add(work.home.files, unsaved)
+            earlier.fill(unsaved)
+            place.parts.add(files, unsaved)
             place.saved_at = now()
             work.commit(put(place))
         for page in unsaved:
@@ -104,8 +130,8 @@ async def _walk(work: Work, site: Site, plan: Plan, place: Place) -> Crawl:
         pages.extend(unsaved)
         unsaved.clear()
 
-    async with open_http(trusted_origins(work, site)) as http:
-        crawler = Crawler(http, plan)
+    async with open_http(trusted_origins(work.home, site)) as http:
+        crawler = Crawler(http, plan, earlier.copies, earlier.shelf)
         save_at = _next_save(place)
         async with aclosing(crawler.batches(pages)) as batches:
             async for batch in batches:
@@ -119,7 +145,9 @@ async def _walk(work: Work, site: Site, plan: Plan, place: Place) -> Crawl:
                     save_at = _next_save(place)
                     admit(work, site.id)
     save()
-    return Crawl(crawler.survey, pages)
+    if earlier.shelf.kept:
+        place.parts.shelve(files, earlier.shelf.kept)
+    return Crawl(crawler.survey, pages, site.pinned)
 
 
 def _next_save(place: Place) -> float:

@@ -14,15 +14,17 @@ _FIRST_GAP_SECONDS = 0.1
 _MAX_GAP_SECONDS = 2.0
 _GAP_DECAY = 0.9
 _LATENCY_SMOOTHING = 0.2
-# A site is straining when it takes this many times its best, and noticeably long.
+# A site is straining when it takes this many times its best and noticeably long, or very long.
 _STRAIN_FACTOR = 3
 _STRAIN_FLOOR_SECONDS = 0.5
+_ALWAYS_STRAIN_SECONDS = 3
 
 
 class Pace:
     """Halves the open requests when the site strains or refuses, and wins them back one by one."""
 
-    def __init__(self, concurrency: int) -> None:
+    def __init__(self, concurrency: int, rate: float | None = None) -> None:
+        self._least_gap_seconds = 1 / rate if rate else 0
         self._ceiling = concurrency
         self._window = float(concurrency)
         self._gap_seconds = 0.0
@@ -40,7 +42,7 @@ class Pace:
         while (wait := self._next_start - time.monotonic()) > 0:  # noqa: ASYNC110
             await asyncio.sleep(wait)
         started = time.monotonic()
-        self._next_start = started + self._gap_seconds
+        self._next_start = started + max(self._gap_seconds, self._least_gap_seconds)
         return started
 
     def answered(self, started: float) -> None:
@@ -48,7 +50,8 @@ class Pace:
         self._latency += (seconds - self._latency) * (_LATENCY_SMOOTHING if self._latency else 1)
         self._best_latency = min(self._best_latency, self._latency)
         self._gap_seconds *= _GAP_DECAY
-        if self._latency > max(_STRAIN_FACTOR * self._best_latency, _STRAIN_FLOOR_SECONDS):
+        bearable = max(_STRAIN_FACTOR * self._best_latency, _STRAIN_FLOOR_SECONDS)
+        if self._latency > min(bearable, _ALWAYS_STRAIN_SECONDS):
             self._slow_down(started)
         else:
             self._window = min(self._window + 1 / self._window, self._ceiling)

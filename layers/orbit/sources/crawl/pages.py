@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from orbit.core.http import Failure
+from orbit.sources.crawl.signs import Sign
+
 DEAD_STATUSES = (404, 410)
 MAX_HOPS = 10
 """Google follows no more redirects."""
@@ -16,6 +19,12 @@ class Role(StrEnum):
     REVISIT = "revisit"
     """Only a card names it. It is read, but its links are not followed."""
     IMAGE = "image"
+    STYLE = "style"
+    SCRIPT = "script"
+    PROBE = "probe"
+    """Orbit made it up, to learn something of the site: its icon, or another of its origins."""
+    EXTERNAL = "external"
+    """It lies outside the site. Only its status is read."""
 
 
 @dataclass(slots=True)
@@ -28,6 +37,7 @@ class Pair:
 class Alternate:
     language: str
     url: str
+    in_sitemap: bool = False
 
 
 @dataclass(slots=True)
@@ -58,20 +68,42 @@ class Page:
     status: int | None = None
     problem: str | None = None
     """Why there is no answer to judge; it completes "the address …"."""
+    failure: Failure | None = None
+    """The problem is that no answer came."""
     blocked: bool = False
     """The problem is a bot wall, a login or a rate limit."""
     disallowed: bool = False
-    """The problem is a rule in robots.txt, so it was never requested."""
+    """The problem is a rule in robots.txt or in the crawl's options, so it was never requested."""
     echoes_home: bool = False
     """Nothing links to it, and the server answers it with the home page."""
     redirect: str | None = None
+    redirects_since: int | None = None
+    """The Unix time of the first crawl, of an unbroken row, to meet this redirect."""
     in_sitemap: bool = False
+    is_asked_for: bool = False
+    """It is on the list of URLs that a person gave."""
+    google_rule: str | None = None
+    """The line of robots.txt that bars Googlebot from it."""
+
+    fetched_at: int = 0
+    """The Unix time at which it was last downloaded, and not only found unchanged."""
+    seconds: float = 0
+    media_type: str = ""
+    size_bytes: int = 0
+    etag: str = ""
+    modified: str = ""
+    steering_headers: str = ""
+    """Its robots, canonical and hreflang headers, which can change while its body does not."""
+    signs: dict[Sign, str] = field(default_factory=dict)
+    """What was noticed in it, each with a few examples, ready for a sentence."""
 
     is_html: bool = False
     """It answered 200 with HTML, and the fields below were read from it."""
     title: str = ""
     description: str = ""
     has_h1: bool = False
+    language: str = ""
+    icon: str | None = None
     noindex: str | None = None
     """The very tag or header that says so."""
     canonicals: list[str] = field(default_factory=list)
@@ -79,15 +111,31 @@ class Page:
     neighbours: list[str] = field(default_factory=list)
     """Its rel=next and rel=prev pages."""
     refreshes: bool = False
-    """A meta refresh sends visitors on."""
+    """A meta refresh, or a script that does nothing else, sends visitors on."""
     script_only: bool = False
     links: list[str] = field(default_factory=list)
+    fragments: dict[str, str] = field(default_factory=dict)
+    """The fragments that it links to on each other page, a line each."""
+    ids: str | None = None
+    """The fragments that it answers to, a line each. None where they are not known."""
+    styles: list[str] = field(default_factory=list)
+    scripts: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
+    fixed_images: list[str] = field(default_factory=list)
+    """Those that every visitor gets, with no smaller or newer file to choose."""
     images_without_alt: list[str] = field(default_factory=list)
+    words: int | None = None
+    sketch: str = ""
+    """Lets its main text be compared with another's: see `likeness`."""
     text_hash: int = 0
     wording_hash: int = 0
     """A hash of the title and main text without their digits."""
     content: Content | None = None
+
+    @property
+    def is_left_out(self) -> bool:
+        """By Orbit's own choice, and not by robots.txt."""
+        return self.disallowed and self.failure is Failure.WITHHELD
 
     @property
     def is_dead(self) -> bool:
@@ -108,11 +156,35 @@ class Page:
 
     @property
     def is_indexable(self) -> bool:
-        return (
-            self.is_document
-            and not self.noindex
-            and all(canonical == self.url for canonical in self.canonicals)
-        )
+        return self.is_document and not self.noindex and not self.canonical_elsewhere
+
+    @property
+    def canonical_elsewhere(self) -> str | None:
+        for canonical in self.canonicals:
+            if canonical != self.url:
+                return canonical
+        return None
+
+    @property
+    def is_listable(self) -> bool:
+        """Indexable, and read whole: a script may yet give a shell its title and its text."""
+        return self.is_indexable and not self.script_only
+
+    @property
+    def is_mistyped(self) -> bool:
+        """Its Content-Type keeps a browser from using it as what the site means it for."""
+        kind = self.media_type
+        if not (self.status == 200 and kind) or self.problem:
+            return False
+        match self.role:
+            case Role.STYLE:
+                return kind != "text/css"
+            case Role.SCRIPT:
+                return kind in ("text/html", "text/csv") or kind.startswith("image/")
+            case Role.IMAGE:
+                return kind == "text/html"
+            case _:
+                return Sign.HTML_AS_FILE in self.signs
 
     def answer(self) -> str:
         """Completes "the address …"."""

@@ -23,7 +23,7 @@ class Look:
 
 def look_of(crawl: Crawl) -> Look:
     pages = sum(page.is_html for page in crawl.pages.values())
-    return Look(crawl.home_url, crawl.pages[crawl.home_url].title, pages)
+    return Look(crawl.home_url, crawl.home.title, pages)
 
 
 def stand_in_message(crawl: Crawl, before: Look | None) -> str | None:

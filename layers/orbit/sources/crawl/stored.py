@@ -1,18 +1,24 @@
 """A site's crawls at rest: Parquet parts, and the rows that point to them."""
 
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 from secrets import token_hex
+from sys import intern
 from typing import ClassVar
+
+from pydantic import ConfigDict
 
 from orbit.core.clock import now
 from orbit.core.files import Files, folder_of
 from orbit.core.parquet import read_parquet, write_parquet
 from orbit.core.store import Model, Record
 from orbit.core.topology import Room
-from orbit.sources.crawl.crawl import Survey
-from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.copies import KeptFile
+from orbit.sources.crawl.pages import Content, Page
 from orbit.sources.crawl.stand_in import Look
+from orbit.sources.crawl.survey import Survey
 
 STAND_IN_LASTS = timedelta(days=14)
 
@@ -22,24 +28,45 @@ COLUMNS = {
     "role": "VARCHAR",
     "status": "SMALLINT",
     "problem": "VARCHAR",
+    "failure": "VARCHAR",
     "blocked": "BOOLEAN",
     "disallowed": "BOOLEAN",
     "echoes_home": "BOOLEAN",
     "redirect": "VARCHAR",
+    "redirects_since": "BIGINT",
     "in_sitemap": "BOOLEAN",
+    "is_asked_for": "BOOLEAN",
+    "google_rule": "VARCHAR",
+    "fetched_at": "BIGINT",
+    "seconds": "DOUBLE",
+    "media_type": "VARCHAR",
+    "size_bytes": "UBIGINT",
+    "etag": "VARCHAR",
+    "modified": "VARCHAR",
+    "steering_headers": "VARCHAR",
+    "signs": "MAP(VARCHAR, VARCHAR)",
     "is_html": "BOOLEAN",
     "title": "VARCHAR",
     "description": "VARCHAR",
     "has_h1": "BOOLEAN",
+    "language": "VARCHAR",
+    "icon": "VARCHAR",
     "noindex": "VARCHAR",
     "canonicals": "VARCHAR[]",
-    "alternates": "STRUCT(language VARCHAR, url VARCHAR)[]",
+    "alternates": "STRUCT(language VARCHAR, url VARCHAR, in_sitemap BOOLEAN)[]",
     "neighbours": "VARCHAR[]",
     "refreshes": "BOOLEAN",
     "script_only": "BOOLEAN",
     "links": "VARCHAR[]",
+    "fragments": "MAP(VARCHAR, VARCHAR)",
+    "ids": "VARCHAR",
+    "styles": "VARCHAR[]",
+    "scripts": "VARCHAR[]",
     "images": "VARCHAR[]",
+    "fixed_images": "VARCHAR[]",
     "images_without_alt": "VARCHAR[]",
+    "words": "INTEGER",
+    "sketch": "VARCHAR",
     "text_hash": "UINTEGER",
     "wording_hash": "UINTEGER",
     "content": (
@@ -50,11 +77,26 @@ COLUMNS = {
 }
 
 
+@dataclass
+class _WithContent:
+    url: str
+    content: Content | None
+
+
+class _Shelved(Model):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    files: dict[str, KeptFile]
+
+
 class Parts(Model):
     """The files of one crawl, in the order its pages were fetched."""
 
     folder: str
     names: list[str] = []
+    recipe: str = ""
+    shelf: str | None = None
+    """The file that holds its robots.txt and sitemaps."""
 
     def add(self, files: Files, pages: list[Page]) -> None:
         # A random name, so that a worker that lost its lease overwrites nothing.
@@ -65,9 +107,37 @@ class Parts(Model):
 
     def pages(self, files: Files) -> list[Page]:
         """Every page as it was last fetched, without its bulky content."""
-        paths = (files.path(f"{self.folder}/{name}") for name in self.names)
-        columns = [column.name for column in fields(Page) if column.name != "content"]
-        return list({page.url: page for page in read_parquet(paths, Page, columns)}.values())
+        return list({page.url: page for _, page in self.pages_by_part(files)}.values())
+
+    def pages_by_part(self, files: Files) -> Iterator[tuple[Path, Page]]:
+        for path, page in read_parquet(
+            self.paths(files), Page, "SELECT * EXCLUDE content FROM rows"
+        ):
+            # A site's pages name the same few addresses and signs again and again.
+            for urls in (page.links, page.styles, page.scripts, page.images, page.fixed_images):
+                urls[:] = map(intern, urls)
+            page.signs = {sign: intern(seen) for sign, seen in page.signs.items()}
+            yield path, page
+
+    def paths(self, files: Files) -> list[Path]:
+        return [files.path(f"{self.folder}/{name}") for name in self.names]
+
+    def shelve(self, files: Files, kept: dict[str, KeptFile]) -> None:
+        self.shelf = f"{self.folder}/{token_hex(4)}.json"
+        with files.create(self.shelf) as path:
+            path.write_text(_Shelved(files=kept).model_dump_json(), "utf-8")
+
+    def shelved(self, files: Files) -> dict[str, KeptFile]:
+        if self.shelf is None:
+            return {}
+        return _Shelved.model_validate_json(files.path(self.shelf).read_bytes()).files
+
+
+def read_contents(part: Path, urls: list[str]) -> dict[str, Content | None]:
+    select = "SELECT url, content FROM rows WHERE url IN (SELECT unnest($urls))"
+    return {
+        row.url: row.content for _, row in read_parquet([part], _WithContent, select, urls=urls)
+    }
 
 
 class Place(Record):
@@ -90,6 +160,14 @@ class Published(Model):
     parts: Parts
 
 
+class Refusal(Model):
+    """All that a crawl saw of a site that it could not enter."""
+
+    at: datetime
+    survey: Survey
+    way_in: list[Page]
+
+
 class LatestCrawl(Record):
     """The pointer that readers follow. Swapping it publishes a crawl."""
 
@@ -99,6 +177,7 @@ class LatestCrawl(Record):
     published: Published | None = None
     failure: str | None = None
     """Why the crawl after the published one has given nothing, if there was one."""
+    refusal: Refusal | None = None
     look: Look | None = None
     """The site as the last whole crawl saw it."""
     stand_in_since: datetime | None = None

@@ -4,7 +4,7 @@ from orbit.board import comments, editing, linking, plan, views
 from orbit.core.listing import Slice, slice_of
 from orbit.core.store import Model
 from orbit.detectors import steering
-from orbit.detectors.health import wording
+from orbit.detectors.cards import wording
 from orbit.web.access import Me, TheCard, TheSite
 from orbit.web.api.sites import Started
 from orbit.web.queries import BoardListing, Listing

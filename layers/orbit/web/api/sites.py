@@ -7,7 +7,7 @@ from orbit.board.portfolio import Glance, portfolio
 from orbit.core.jobs import Job
 from orbit.core.listing import Slice, slice_of
 from orbit.core.store import Model
-from orbit.team import manage
+from orbit.team import crawl_keys, manage
 from orbit.team.fields import Id, Input, Revision
 from orbit.team.routines import DEFAULT_TASKS, start_tasks
 from orbit.team.sites import SiteSettings, SiteView
@@ -89,3 +89,19 @@ def run_now(me: Me, site: TheSite, run: Run) -> Started:
 def site_events(request: Request, me: Me, site: TheSite, after: str = "") -> Events:
     """The job that the site's board is waiting for, with its progress, or null."""
     return events(request, site_activity(me, site), after)
+
+
+@router.post("/sites/{site_id}/key-pages")
+def pin_page(me: Me, site: TheSite, pin: manage.Pin) -> SiteView:
+    return manage.pin_page(me, site, pin).view()
+
+
+@router.put("/sites/{site_id}/login", status_code=204)
+def set_login(me: Me, site: TheSite, login: crawl_keys.Login) -> None:
+    """Give the crawler a password or headers. No route shows them again."""
+    crawl_keys.set_login(me, site, login)
+
+
+@router.delete("/sites/{site_id}/login", status_code=204)
+def remove_login(me: Me, site: TheSite) -> None:
+    crawl_keys.set_login(me, site, None)

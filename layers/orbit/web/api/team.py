@@ -4,7 +4,7 @@ from orbit.core.listing import Slice, slice_of
 from orbit.core.store import Model
 from orbit.mail import outbox
 from orbit.mail.account_mail import Invite, invite, withdraw_invitation
-from orbit.team import members
+from orbit.team import crawl_keys, members
 from orbit.team.fields import Input, Name, OptionalId
 from orbit.upkeep import audit_log, exports, removal
 from orbit.web.access import Me
@@ -21,6 +21,10 @@ class ExportWanted(Input):
     site_id: OptionalId = None
 
 
+class VitalsKey(Input):
+    secret: str
+
+
 class Linked(Model):
     link: str
 
@@ -32,6 +36,17 @@ class Queued(Model):
 @router.patch("/team", status_code=204)
 def change_team(me: Me, settings: members.TeamSettings) -> None:
     members.change_team(me, settings)
+
+
+@router.put("/team/vitals-key", status_code=204)
+def set_vitals_key(me: Me, key: VitalsKey) -> None:
+    """Add a Google API key, with which each crawl reads Core Web Vitals."""
+    crawl_keys.set_vitals_key(me, key.secret)
+
+
+@router.delete("/team/vitals-key", status_code=204)
+def remove_vitals_key(me: Me) -> None:
+    crawl_keys.set_vitals_key(me, None)
 
 
 @router.post("/team/deletion", status_code=204)

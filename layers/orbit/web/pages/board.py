@@ -41,7 +41,13 @@ def signal(request: Request, me: Me, site: TheSite, signal_id: str) -> Response:
     around = _around_cards(me, site)
     card = find_card(me, site, signal_id)
     detail = views.view_signal(me, card)
-    return render(request, "site/signal.html", card=detail, listed=card.pages, **around)
+    return render(
+        request,
+        "site/signal.html",
+        card=detail,
+        listed=views.evidence_of(card.pages.shown),
+        **around,
+    )
 
 
 @router.get("/signals/{signal_id}/pages")

@@ -1,4 +1,4 @@
-"""The portfolio, and a site's health, pages and settings."""
+"""The portfolio, and a site's settings."""
 
 from functools import partial
 
@@ -6,17 +6,17 @@ from cronsim import CronSim
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from orbit.board import health
 from orbit.board.portfolio import Glance, portfolio
 from orbit.core.clock import now
 from orbit.core.listing import slice_of
 from orbit.detectors import steering
 from orbit.detectors.checks import CHECKS
+from orbit.team.crawl_keys import label_of
 from orbit.team.roles import Role
 from orbit.team.sites import OFF
 from orbit.upkeep.jobs import list_slots
 from orbit.web.access import Me, TheSite
-from orbit.web.queries import Listing, PagesListing
+from orbit.web.queries import Listing
 from orbit.web.render import render, root_of
 from orbit.web.tables import table_page
 
@@ -42,46 +42,17 @@ def show_portfolio(request: Request, me: Me, query: Listing) -> Response:
     )
 
 
-@router.get("/sites/{site_id}/health")
-def show_health(request: Request, me: Me, site: TheSite, query: Listing) -> Response:
-    report = health.view_health(me, site)
-    checks = sorted(
-        report.checks if report else [], key=lambda check: (check.faults == 0, check.severity.rank)
-    )
-    return table_page(
-        request,
-        "site/health.html",
-        query,
-        partial(slice_of, health.CheckResult, checks),
-        health=report,
-    )
-
-
-@router.get("/sites/{site_id}/pages")
-def list_pages(request: Request, me: Me, site: TheSite, query: PagesListing) -> Response:
-    return table_page(
-        request,
-        "site/pages.html",
-        query,
-        partial(health.search_pages, me, site),
-        checks=CHECKS,
-        health=health.view_health(me, site),
-    )
-
-
-@router.get("/sites/{site_id}/page")
-def show_page(request: Request, me: Me, site: TheSite, url: str) -> Response:
-    page = health.view_page(me, site, url)
-    return render(
-        request, "site/page.html", page=page, checks=CHECKS, health=health.view_health(me, site)
-    )
-
-
 @router.get("/sites/{site_id}/settings")
 def show_settings(request: Request, me: Me, site: TheSite) -> Response:
     me.need(Role.EDITOR)
     next_runs = {slot.name: slot.next_at for slot in list_slots(me, site.id)}
     return render(request, "site/settings.html", next_runs=next_runs, explain=_explain_schedule)
+
+
+@router.get("/sites/{site_id}/crawling")
+def show_crawl_options(request: Request, me: Me, site: TheSite) -> Response:
+    me.need(Role.EDITOR)
+    return render(request, "site/crawling.html", login=label_of(me, site.id))
 
 
 @router.get("/sites/{site_id}/mutes")

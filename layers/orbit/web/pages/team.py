@@ -9,6 +9,7 @@ from orbit.core.listing import slice_of
 from orbit.core.revisions import revision_of
 from orbit.mail import notices, outbox
 from orbit.team import account, members
+from orbit.team.crawl_keys import label_of
 from orbit.team.roles import Role
 from orbit.upkeep import audit_log, exports, jobs
 from orbit.web.access import Me
@@ -46,7 +47,10 @@ def schedules(request: Request, me: Me, query: SiteListing) -> Response:
 @router.get("/settings")
 def settings(request: Request, me: Me) -> Response:
     me.need(Role.ADMIN)
-    return render(request, "team/settings.html", revision=revision_of(members.settings_of(me.team)))
+    revision = revision_of(members.settings_of(me.team))
+    return render(
+        request, "team/settings.html", revision=revision, vitals_key=label_of(me, me.team.id)
+    )
 
 
 @router.get("/settings/people")

@@ -6,28 +6,33 @@ from collections.abc import Iterator
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _RULE_WITH_VALUE = re.compile(r"[\w-]+\s*:\s*[^\s,;]*")
 _RULE_WORD = re.compile(r"[\w-]+")
+_NO_SNIPPET = re.compile(r"max-snippet\s*:\s*0\b")
+_SHORTHANDS = {"none": ("noindex", "nofollow"), "all": ("index", "follow")}
 _LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^<"])*)')
 _LINK_PARAMETER = re.compile(r';\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^\s;,]*))')
 _SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?=\s|$)[^,]*)")
 _REFRESH = re.compile(r"""\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 
 
-def says_noindex(rules: str) -> bool:
-    words = _RULE_WORD.findall(_RULE_WITH_VALUE.sub("", rules.lower()))
-    return "noindex" in words or "none" in words
+def robots_rules(content: str) -> set[str]:
+    """The rules of a robots tag, with each shorthand spelled out."""
+    content = content.lower()
+    rules = set(_RULE_WORD.findall(_RULE_WITH_VALUE.sub("", content)))
+    rules |= {"nosnippet"} if _NO_SNIPPET.search(content) else set()
+    return rules.union(*(_SHORTHANDS.get(rule, ()) for rule in rules))
 
 
-def header_says_noindex(header: str) -> bool:
+def header_rules(header: str) -> set[str]:
     """Read an X-Robots-Tag, in which "somebot:" confines the rules after it to that bot."""
-    is_for_google = True
+    rules, is_for_google = set(), True
     for rule in header.lower().split(","):
         name, colon, rest = rule.partition(":")
         name = name.strip()
         if colon and name not in _RULES_WITH_VALUES and _RULE_WORD.fullmatch(name):
             is_for_google, rule = name in ("googlebot", "robots"), rest
-        if is_for_google and says_noindex(rule):
-            return True
-    return False
+        if is_for_google:
+            rules |= robots_rules(rule)
+    return rules
 
 
 def header_links(header: str) -> Iterator[dict[str, str | None]]:

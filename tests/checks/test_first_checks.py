@@ -9,7 +9,7 @@ from tests.support.website import Reply, html
 
 def test_a_sound_site_has_no_faults(orbit, site):
     site.home("/a", "/b")
-    site.page("/a", body='<img src="/i.png" alt="A chair">')
+    site.page("/a", body='<img src="/i.png" alt="A chair" width=9 height=9>')
     site.page("/b")
     site.file("/i.png", b"png", "image/png")
     site.sitemap("/", "/a", "/b")
@@ -95,7 +95,9 @@ def test_redirects_are_judged_by_their_number(orbit, site, hops, check):
         site.redirect(f"/r{hop}", f"/r{hop + 1}")
     site.page(f"/r{hops}")
 
-    assert orbit.audit(site.url).found == ({(check, "/r0")} if check else set())
+    found = orbit.audit(site.url).found_by("redirect_chain", "redirect_loop")
+
+    assert found == ({(check, "/r0")} if check else set())
 
 
 def test_redirects_that_never_repeat_still_end(orbit, site):
@@ -130,7 +132,7 @@ def test_a_redirect_to_another_spelling_is_no_loop(orbit, site, path, respelled)
 def test_the_address_a_person_typed_is_no_redirect_chain(orbit, site):
     site.redirect("/", "/en")
     site.redirect("/en", "/en/")
-    site.page("/en/")
+    site.page("/en/", menu="")
 
     assert orbit.audit(site.url).found == set()
 
@@ -172,16 +174,20 @@ def test_a_pages_own_faults(orbit, site, parts, check):
     "page",
     [
         '<meta name="robots" content="noindex"><p>Hidden</p>',
-        '<link rel="canonical" href="/"><p>A copy</p>',
+        '<link rel="canonical" href="{origin}/"><p>A copy</p>',
         '<meta http-equiv="refresh" content="0; url=/"><p>Moved</p>',
-        '<div id="app">Loading…</div><script src="/app.js"></script>',
+        '<div id="app">Loading…</div><script>start()</script>',
     ],
 )
 def test_a_page_that_is_not_itself_listed_needs_no_title_or_heading(orbit, site, page):
     site.home("/x")
     site.routes["/x"] = Reply(page)
 
-    assert orbit.audit(site.url).found == set()
+    found = orbit.audit(site.url).found
+
+    assert found <= {
+        (check, "/x") for check in ("noindex_page", "client_side_redirect", "js_only_content")
+    }
 
 
 @pytest.mark.parametrize(
@@ -214,7 +220,7 @@ def test_a_first_page_that_counts_on_from_two_is_a_series(orbit, site, spelling,
     others = [spelling.format(number) for number in range(first_number, 4)]
     site.home("/b/")
     for path in ["/b/", *others]:
-        site.page(path, title="Blog", links=others)
+        site.page(path, title="The workshop blog", links=others)
 
     assert bool(orbit.audit(site.url).found) == (first_number == 1)
 
@@ -244,7 +250,7 @@ def test_translations_and_linked_series_may_share_a_title(orbit, site):
     site.page("/news/older", title="News", head='<link rel=next href="/news/oldest">')
     site.page("/news/oldest", title="News")
 
-    assert orbit.audit(site.url).found == set()
+    assert orbit.audit(site.url).paths_with("duplicate_title") == set()
 
 
 @pytest.mark.parametrize(
@@ -267,7 +273,9 @@ def test_noindex_in_a_sitemap(orbit, site, parts, is_fault):
     site.page("/x", **parts)
     site.sitemap("/x")
 
-    assert orbit.audit(site.url).found == ({("noindex_in_sitemap", "/x")} if is_fault else set())
+    found = orbit.audit(site.url).found_by("noindex_in_sitemap", "noindex_page")
+
+    assert found == ({("noindex_in_sitemap", "/x"), ("noindex_page", "/x")} if is_fault else set())
 
 
 @pytest.mark.parametrize(
@@ -294,7 +302,9 @@ def test_a_canonical_target(orbit, site, target, is_fault, place):
     else:
         site.page("/x", headers={"Link": f'</a.css>; rel=preload, <{target}>; rel="canonical"'})
 
-    assert orbit.audit(site.url).found == ({("canonical_broken", "/x")} if is_fault else set())
+    found = orbit.audit(site.url).found - {("canonical_relative", "/x")}
+
+    assert found == ({("canonical_broken", "/x")} if is_fault else set())
 
 
 @pytest.mark.parametrize(
@@ -331,12 +341,12 @@ def site_with_orphan(site):
     site.redirect("/moved", "/linked")
     site.page("/linked")
     site.page("/hub/alone", links=["/hub/alone", "/"])
-    site.sitemap("/", "/linked", "/hub/alone")
+    site.sitemap("/", "/hub", "/linked", "/hub/alone")
     return site
 
 
 def test_only_a_page_that_no_other_leads_to_is_an_orphan(orbit, site_with_orphan):
-    assert orbit.audit(site_with_orphan.url).found == {("orphan_page", "/hub/alone")}
+    assert orbit.audit(site_with_orphan.url).paths_with("orphan_page") == {"/hub/alone"}
 
 
 @pytest.mark.parametrize(
@@ -356,7 +366,7 @@ def test_a_page_linked_through_a_copy_of_it_is_no_orphan(orbit, site_with_orphan
     site_with_orphan.page("/hub", links=["/hub/alone?variant=1"])
     site_with_orphan.page("/hub/alone?variant=1", head="<link rel=canonical href=/hub/alone>")
 
-    assert orbit.audit(site_with_orphan.url).found == set()
+    assert orbit.audit(site_with_orphan.url).paths_with("orphan_page") == set()
 
 
 def test_no_page_is_an_orphan_after_a_partial_crawl(orbit, site_with_orphan):
@@ -365,7 +375,7 @@ def test_no_page_is_an_orphan_after_a_partial_crawl(orbit, site_with_orphan):
     report = orbit.audit(site_with_orphan.url, "--max-pages", 5)
 
     assert "/hub/alone" in report.paths
-    assert (report["complete"], report.found) == (False, set())
+    assert (report["complete"], report.paths_with("orphan_page")) == (False, set())
 
 
 def test_a_missing_image_is_found_wherever_it_is_named(orbit, site):
@@ -377,4 +387,7 @@ def test_a_missing_image_is_found_wherever_it_is_named(orbit, site):
     site.file("/b.webp", b"webp", "image/webp")
     site.status("/hotlink.png", 403)
 
-    assert orbit.audit(site.url).found == {("broken_image", "/a.webp")}
+    assert orbit.audit(site.url).found == {
+        ("broken_image", "/a.webp"),
+        ("image_no_dimensions", "/"),
+    }

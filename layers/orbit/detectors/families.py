@@ -2,8 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from orbit.core.urls import without_index_file
+from orbit.core.words import some_of
+from orbit.detectors.check import RELATED_SHOWN
 from orbit.sources.crawl.pages import Page
 
 # Not "p": WordPress and others name different posts with it.
@@ -13,6 +18,13 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _ANY_LAST_NUMBER = re.compile(r"(/[a-z]*|(?<=[?&])[\w-]+=)(?P<number>\d{1,4})/?$", re.IGNORECASE)
+
+
+class Twins(NamedTuple):
+    page: Page
+    others: list[str]
+    """The first few."""
+    named: str
 
 
 def families_of(pages: list[Page]) -> list[list[str]]:
@@ -25,7 +37,7 @@ def families_of(pages: list[Page]) -> list[list[str]]:
             name = above
         return name
 
-    series = {page.url: _series(page.url) for page in pages}
+    series = {page.url: series_of(page.url) for page in pages}
     series |= _counted_on(pages, series)
     for page in pages:
         for kin in (*page.neighbours, *(alternate.url for alternate in page.alternates)):
@@ -37,7 +49,13 @@ def families_of(pages: list[Page]) -> list[list[str]]:
     return list(families.values())
 
 
-def _series(url: str) -> str:
+def is_later_page(url: str) -> bool:
+    """Whether an address names a page of a series, other than its first."""
+    match = _PAGE_NUMBER.search(url)
+    return bool(match) and not re.search(r"(?<!\d)[01](\.html?|&)?$", match[0] if match else "")
+
+
+def series_of(url: str) -> str:
     """The URL of a series' first page, however its page numbers are spelled."""
     path, _, query = _PAGE_NUMBER.sub("", without_index_file(url)).partition("?")
     return f"{path.rstrip('/').removesuffix('.html')}?{query.rstrip('&')}"
@@ -46,7 +64,7 @@ def _series(url: str) -> str:
 def _counted_on(pages: list[Page], series: dict[str, str]) -> dict[str, str]:
     """Find series under any other spelling: a first page that links to a 2, but not to a 1."""
     numbered = {
-        url: (_series(url[: match.start()]), int(match["number"]))
+        url: (series_of(url[: match.start()]), int(match["number"]))
         for url in series
         if (match := _ANY_LAST_NUMBER.search(url))
     }
@@ -57,3 +75,18 @@ def _counted_on(pages: list[Page], series: dict[str, str]) -> dict[str, str]:
         if (first, 2) in linked and (first, 1) not in linked:
             firsts.add(first)
     return {url: first for url, (first, _) in numbered.items() if first in firsts}
+
+
+def twins_by(pages: Iterable[Page], key: Callable[[Page], Hashable]) -> Iterator[Twins]:
+    """Each page that shares a key with a page of another family. An empty key is shared by none."""
+    groups = defaultdict(list)
+    for page in pages:
+        groups[key(page)].append(page)
+    for group in (group for shared, group in groups.items() if shared and len(group) > 1):
+        families = families_of(group)
+        by_url = {page.url: page for page in group}
+        for family in families if len(families) > 1 else []:
+            strangers = (url for other in families if other is not family for url in other)
+            others = list(islice(strangers, RELATED_SHOWN))
+            named = some_of(others, len(group) - len(family))
+            yield from (Twins(by_url[url], others, named) for url in family)

@@ -1,0 +1,34 @@
+"""Searching, sorting and paging a Parquet rollup."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from orbit.core.listing import M, Query, Slice
+
+
+def browse(
+    path: Path | None,
+    kind: type[M],
+    select: str,
+    values: Mapping[str, object],
+    query: Query,
+    *,
+    searched: str,
+    order: str,
+) -> Slice[M]:
+    """One page of a SELECT from `rows`. The search looks in the SQL expression `searched`."""
+    # Imported here: DuckDB would slow the start of every other page.
+    from orbit.core.parquet import query_parquet
+
+    sort, reverse = query.order(kind.model_fields)
+    order = f'"{sort}" {"DESC" if reverse else "ASC"}, {order}' if sort else order
+    words = {f"word{number}": word for number, word in enumerate(query.q.lower().split())}
+    holds = "".join(f" AND contains(lower(concat_ws(' ', {searched})), ${name})" for name in words)
+    statement = f"""
+        WITH found AS (FROM ({select}) WHERE true{holds}),
+        page AS (FROM found ORDER BY {order} LIMIT {query.limit} OFFSET {query.offset})
+        SELECT (SELECT count(*) FROM found), list(to_json(page) ORDER BY {order}) FROM page
+    """
+    [(total, rows)] = query_parquet(path, statement, {**values, **words}) if path else [(0, None)]
+    items = [kind.model_validate_json(row) for row in rows or ()]
+    return Slice.model_construct(total=total, cut=len(items) < total, items=items)

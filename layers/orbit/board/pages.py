@@ -1,0 +1,168 @@
+"""The latest crawl's pages, faults and links, as people browse them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from orbit.board.browsing import browse
+from orbit.board.faults import Severity
+from orbit.board.health import Health
+from orbit.core.errors import NotFound
+from orbit.core.listing import Query, Slice
+from orbit.core.store import Model
+from orbit.core.urls import MAX_URL_LENGTH, page_url
+from orbit.team.access import Access
+from orbit.team.fields import Id
+from orbit.team.sites import Site
+
+
+class PageRow(Model):
+    url: str
+    status: int | None
+    title: str
+    indexable: bool
+    inlinks: int
+    fault_count: int
+    outlinks: int | None = None
+    clicks: int | None = None
+    """From the home page. None where no link leads to it."""
+    words: int | None = None
+    problem: str | None
+    redirect: str | None
+    description: str
+    canonical: str | None
+    noindex: str | None
+    in_sitemap: bool
+    key_reason: str | None = None
+    """Why it is a key page, if it is one."""
+
+
+class PageFault(Model):
+    check: str
+    severity: Severity | None = None
+    evidence: str
+
+
+class FaultRow(PageFault):
+    url: str
+
+
+class PageDetail(PageRow):
+    status_class: str
+    text_hash: int = 0
+    linked_from: list[str]
+    """The first hundred."""
+    faults: list[PageFault]
+
+
+class LinkRow(Model):
+    source: str
+    target: str
+    text: str
+    rel: str
+    status: int | None
+    """The target's, if it was fetched."""
+
+
+PAGE_COLUMNS = {
+    "url": "VARCHAR",
+    "status": "SMALLINT",
+    "title": "VARCHAR",
+    "indexable": "BOOLEAN",
+    "inlinks": "INTEGER",
+    "outlinks": "INTEGER",
+    "clicks": "INTEGER",
+    "words": "INTEGER",
+    "fault_count": "INTEGER",
+    "status_class": "VARCHAR",
+    "problem": "VARCHAR",
+    "redirect": "VARCHAR",
+    "description": "VARCHAR",
+    "canonical": "VARCHAR",
+    "noindex": "VARCHAR",
+    "in_sitemap": "BOOLEAN",
+    "key_reason": "VARCHAR",
+    "text_hash": "UINTEGER",
+    "linked_from": "VARCHAR[]",
+    "faults": 'STRUCT("check" VARCHAR, severity VARCHAR, evidence VARCHAR)[]',
+}
+# A rollup of an older Orbit lacks some columns, which this adds as empty ones.
+_NO_PAGE = ", ".join(f"NULL::{kind} AS {name}" for name, kind in PAGE_COLUMNS.items())
+_PAGES = f"(FROM rows UNION ALL BY NAME SELECT {_NO_PAGE} WHERE false)"
+
+
+class FaultsQuery(Query):
+    check: Id = Field(default="", description="Only this check's faults.")
+
+
+class PagesQuery(FaultsQuery):
+    status: str = Field(default="", pattern="^([2-5]xx|unchecked)?$")
+
+
+class LinksQuery(Query):
+    url: str = Field(max_length=MAX_URL_LENGTH)
+    direction: Literal["in", "out"] = "in"
+
+
+def search_pages(access: Access, site: Site, query: PagesQuery) -> Slice[PageRow]:
+    select = f"""
+        SELECT {", ".join(PageRow.model_fields)} FROM {_PAGES}
+        WHERE $status IN ('', status_class)
+        AND ($check = '' OR list_contains([fault.check FOR fault IN faults], $check))
+    """
+    values = {"check": query.check, "status": query.status}
+    path = _rollup(access, site, "pages_file")
+    return browse(
+        path, PageRow, select, values, query, searched="url, title", order="inlinks DESC, url"
+    )
+
+
+def search_faults(access: Access, site: Site, query: FaultsQuery) -> Slice[FaultRow]:
+    select = f"""
+        FROM (SELECT url, inlinks, unnest(faults, recursive := true) FROM {_PAGES})
+        WHERE $check IN ('', "check")
+    """
+    worst_first = f'list_position({[*map(str, Severity)]}, severity), "check", inlinks DESC, url'
+    path, values = _rollup(access, site, "pages_file"), {"check": query.check}
+    return browse(
+        path, FaultRow, select, values, query, searched="url, evidence", order=worst_first
+    )
+
+
+def search_links(access: Access, site: Site, query: LinksQuery) -> Slice[LinkRow]:
+    """Each link once, however often a page repeats it with the same words."""
+    end = "target" if query.direction == "in" else "source"
+    select = f"SELECT DISTINCT * FROM rows WHERE {end} = $url"
+    path, values = _rollup(access, site, "links_file"), {"url": page_url(site.url, query.url)}
+    columns = "source, target, text"
+    return browse(path, LinkRow, select, values, query, searched=columns, order=f"{columns}, rel")
+
+
+def all_links(access: Access, site: Site) -> Iterator[tuple[object, ...]]:
+    from orbit.core.parquet import stream_parquet
+
+    path = _rollup(access, site, "links_file")
+    return stream_parquet(path) if path else iter(())
+
+
+def view_page(access: Access, site: Site, url: str) -> PageDetail:
+    """By its address, or by its path."""
+    from orbit.core.parquet import query_parquet
+
+    path, select = (
+        _rollup(access, site, "pages_file"),
+        "SELECT to_json(rows) FROM rows WHERE url = $url",
+    )
+    for [row] in query_parquet(path, select, {"url": page_url(site.url, url)}) if path else ():
+        return PageDetail.model_validate_json(row)
+    raise NotFound(
+        "The last crawl did not fetch that page. The Pages list holds those that it did."
+    )
+
+
+def _rollup(access: Access, site: Site, which: Literal["pages_file", "links_file"]) -> Path | None:
+    health = access.store.get(Health, site.id)
+    name = health and getattr(health, which)
+    return access.home.files.path(name) if name else None

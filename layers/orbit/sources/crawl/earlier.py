@@ -1,0 +1,44 @@
+"""The published crawl, as the next one draws on it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from orbit.core.errors import Misconfigured
+from orbit.core.files import Files
+from orbit.sources.crawl.copies import Copies, Shelf
+from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.plan import Plan
+from orbit.sources.crawl.stored import LatestCrawl, read_contents
+
+
+class Earlier:
+    def __init__(self) -> None:
+        self.copies = Copies()
+        self.shelf = Shelf(kept={})
+        self._parts: dict[str, Path] = {}
+
+    def load(self, files: Files, latest: LatestCrawl, plan: Plan, done: Collection[str]) -> None:
+        """If its files are damaged, all is downloaded again."""
+        if not (latest.published and latest.published.parts.recipe == plan.recipe):
+            return
+        with suppress(Misconfigured):
+            pages = {}
+            for part, page in latest.published.parts.pages_by_part(files):
+                if page.url not in done:
+                    pages[page.url], self._parts[page.url] = page, part
+            self.copies = Copies(pages.values(), latest.look.home_url if latest.look else "")
+            self.shelf.earlier = latest.published.parts.shelved(files)
+
+    def fill(self, pages: Iterable[Page]) -> None:
+        """Give each page that was found unchanged the content that was stored for it."""
+        by_part = defaultdict(list)
+        for page in pages:
+            part = self._parts.pop(page.url, None)
+            if part and page.content is None and page.status and not page.echoes_home:
+                by_part[part].append(page)
+        for part, unchanged in by_part.items():
+            contents = read_contents(part, [page.url for page in unchanged])
+            for page in unchanged:
+                page.content = contents[page.url]

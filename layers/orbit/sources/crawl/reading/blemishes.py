@@ -1,0 +1,108 @@
+"""Text that nobody meant visitors to get: placeholders, broken characters and hidden spam."""
+
+import re
+
+from orbit.core.words import counted, quoted
+from orbit.sources.crawl.reading.document import Document, short
+from orbit.sources.crawl.signs import Sign
+
+FEWEST_HIDDEN_WORDS = 50
+
+_QUOTING_TAGS = ["code", "pre", "kbd", "samp", "tt", "blockquote", "q", "textarea"]
+
+_PLACEHOLDERS = (
+    "orem ipsum dolor sit amet",
+    "This is your first post. Edit or delete it",
+    "This is an example page. It",
+)
+_SPEAKS_OF_PLACEHOLDERS = re.compile(r"(?i)placeholder|dummy text|filler text|sample text|cicero")
+_UNFILLED = re.compile(r"\{\{[^{}]{1,60}\}\}|%%\w{1,30}%%|\[object Object\]|^undefined(?= [|–-]|$)")
+
+# UTF-8 that was read as Windows-1252: each lead byte, followed by its continuation bytes.
+_NEXT = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", errors="ignore") + "]"
+_MISREAD = re.compile(
+    rf"â€{_NEXT}|(?<=[a-z])Ã{_NEXT}|Ã{_NEXT}(?=[a-z])|(?:[ÐÑÎÏ]{_NEXT}){{3}}|(?:[ã-é]{_NEXT}{{2}}){{2}}"
+    r"|Â[£©®°]|ï¿½"
+)
+_MISREAD_MARKS = ("â€", "Ã", "Ð", "Î", "Â", "ï¿½", "ãƒ", "ã‚")  # noqa: RUF001
+_LOST = re.compile(r"\w\ufffd|\ufffd[\w\ufffd]")
+_SPEAKS_OF_ENCODINGS = re.compile(r"(?i)mojibake|utf-?8|unicode|encoding")
+
+_OFF_SCREEN = re.compile(r"(?:left|top|text-indent):-\d{4}")
+_HIDDEN = re.compile(r"display:none|visibility:hidden|(?:^|;)height:[01](?:px)?(?:;|$)")
+_SPAM = re.compile(
+    r"(?i)\b(?:viagra|cialis|levitra|tramadol|casinos?|payday loans?|porno?|escorts?|slot gacor"
+    r"|judi|togel|bahis|deneme bonusu|replica (?:watches|rolex))\b"
+)
+
+
+def read_hidden_text(document: Document) -> None:
+    for node, attributes in document.marked:
+        style = (attributes.get("style") or "").replace(" ", "").lower()
+        is_off_screen = bool(_OFF_SCREEN.search(style))
+        if not (is_off_screen or _HIDDEN.search(style)):
+            continue
+        spam = {
+            url: short(tag.text())
+            for tag in node.css("a[href]")
+            if (url := document.resolve(tag.attrs.sget("href")))
+            and not url.startswith(document.root)
+            and _SPAM.search(tag.text())
+        }
+        if spam and not _is_its_subject(document):
+            for url, text in spam.items():
+                document.note(Sign.HIDDEN_SPAM, f"{quoted(text, 40)} to {url}")
+        # A menu, a tab or a note for screen readers has a name or a role to be found by.
+        elif is_off_screen and attributes.keys() == {"style"}:
+            words = node.text(separator=" ").split()
+            if len(words) >= FEWEST_HIDDEN_WORDS and not node.css_first("nav, ul, form, style"):
+                sample = quoted(" ".join(words), 60)
+                document.note(Sign.OFF_SCREEN_TEXT, f"{counted(len(words), 'word')} ({sample})")
+
+
+def read_wording(document: Document) -> None:
+    page, text = document.page, document.content.text
+    for field in (page.title, page.description):
+        gap = (_UNFILLED.search(field) or [""])[0]
+        # A script may yet fill in its own kind of gap, and a manual may be about one.
+        is_for_a_script = gap.startswith("{{") and document.scripts
+        if gap and not is_for_a_script and gap not in _code_of(document):
+            document.note(Sign.PLACEHOLDER, quoted(field))
+    marks = _PLACEHOLDERS if text.isascii() else (*_PLACEHOLDERS, *_MISREAD_MARKS, "\ufffd")
+    head = f"{page.title} {page.description}"
+    if head.isascii() and not any(mark in text for mark in marks):
+        return
+    prose = f"{head} {_prose_of(document)}"
+    for mark in (mark for mark in _PLACEHOLDERS if mark in prose):
+        place = prose.index(mark)
+        is_quoted = re.search("[“\"‘'«„]", prose[max(place - 2, 0) : place])  # noqa: RUF001
+        if not (is_quoted or _SPEAKS_OF_PLACEHOLDERS.search(prose)):
+            document.note(Sign.PLACEHOLDER, _around(prose, place, before=0))
+    # Where no encoding is named in time, a browser guesses better than Orbit does.
+    is_declared = document.response.charset or b"charset" in document.response.body[:1024].lower()
+    match = _MISREAD.search(prose) or (_LOST.search(prose) if is_declared else None)
+    if match and not _SPEAKS_OF_ENCODINGS.search(prose):
+        document.note(Sign.GARBLED, _around(prose, match.start(), before=20))
+
+
+def _is_its_subject(document: Document) -> bool:
+    headings = " ".join(heading.value for heading in document.content.headings)
+    return bool(_SPAM.search(f"{document.page.title} {document.page.description} {headings}"))
+
+
+def _code_of(document: Document) -> str:
+    return " ".join(node.text() for node in document.tree.css("code, pre"))
+
+
+def _prose_of(document: Document) -> str:
+    """The main text, without what it only quotes."""
+    main = document.tree.body if document.has(Sign.NO_MAIN_LANDMARK) else document.landmark
+    if main is None:
+        return ""
+    main.strip_tags(_QUOTING_TAGS)
+    return " ".join(main.text(separator=" ").split())
+
+
+def _around(text: str, place: int, *, before: int) -> str:
+    start = text.rfind(" ", 0, max(place - before, 0)) + 1
+    return quoted(text[max(start, place - 40) :], 60)

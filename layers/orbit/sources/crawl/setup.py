@@ -1,0 +1,50 @@
+"""How a stored site is to be crawled: its settings and secrets, as a crawl takes them."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from orbit.core.home import Home
+from orbit.core.settings import Settings
+from orbit.core.urls import origin_of
+from orbit.sources.crawl.once import crawl_once
+from orbit.sources.crawl.plan import Plan
+from orbit.sources.vitals import VitalsService
+from orbit.team.crawl_keys import login_of
+from orbit.team.sites import Site
+
+
+def plan_for(home: Home, site: Site, revisits: Collection[str]) -> Plan:
+    return _plan(site, revisits, login_of(home, site))
+
+
+def try_login(home: Home, site: Site, login: Mapping[str, str]) -> None:
+    """Fetch the home page, and raise if that fails."""
+    plan = replace(_plan(site, (), login), explores=False, render=False)
+    crawl_once(plan, trusted_origins(home, site), lambda done, total: None)
+
+
+def _plan(site: Site, revisits: Collection[str], login: Mapping[str, str]) -> Plan:
+    settings = site.settings
+    return Plan(
+        site.url,
+        settings.max_pages,
+        settings.concurrency,
+        revisits,
+        include=settings.include,
+        exclude=settings.exclude,
+        only=site.addresses(settings.only_urls),
+        user_agent=settings.user_agent,
+        rate=settings.rate,
+        login=login,
+        external=settings.external_links,
+        render=settings.render,
+    )
+
+
+def trusted_origins(home: Home, site: Site) -> frozenset[str]:
+    return home.settings.trusted_origins.union([origin_of(site.url)] if site.trusted else [])
+
+
+def vitals_service(settings: Settings, stored_key: str | None) -> VitalsService | None:
+    key = stored_key or settings.google_api_key
+    return VitalsService(key, settings.crux_url, settings.pagespeed_url) if key else None
