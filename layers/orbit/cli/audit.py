@@ -22,7 +22,6 @@ from orbit.team.limits import (
 
 if TYPE_CHECKING:
     from orbit.detectors.judgement import Judgement
-    from orbit.sources.vitals import VitalsService
 
 EXAMPLES_SHOWN = {
     Severity.CRITICAL: 5,
@@ -82,9 +81,11 @@ def audit(
     """Crawl a site once and report its faults. Keeps nothing."""
     from orbit.cli.exports import AuditExports
     from orbit.cli.url_list import read_url_list
+    from orbit.core.settings import Settings
     from orbit.core.urls import origin_of, parse_address
     from orbit.detectors.audit import audit_site
     from orbit.sources.crawl.plan import Plan
+    from orbit.sources.vitals import vitals_service
     from orbit.team.crawl_options import read_login, read_pattern, read_user_agent
 
     address = None if url is None else parse_address(url)
@@ -105,7 +106,11 @@ def audit(
         external=external,
         render=render,
     )
-    trusted, service = _from_settings(vitals=vitals)
+    settings = Settings.from_environment()
+    service = vitals_service(settings) if vitals else None
+    if vitals and not service:
+        raise OrbitError("--vitals needs a Google API key. Put one in ORBIT_GOOGLE_API_KEY.")
+    trusted = settings.trusted_origins
     with ExitStack() as stack:
         exports = AuditExports(stack, report, csv)
         with progress_bar() as show:
@@ -118,22 +123,6 @@ def audit(
     worst = (check.severity.rank for check, faults in judgement.faults.items() if faults)
     if fail_on and min(worst, default=len(Severity)) <= fail_on.rank:
         raise typer.Exit(1)
-
-
-def _from_settings(*, vitals: bool) -> tuple[frozenset[str], "VitalsService | None"]:
-    import os
-
-    # Reading the settings takes a tenth of a small site's audit.
-    if not (vitals or os.environ.get("ORBIT_TRUSTED_ORIGINS")):
-        return frozenset(), None
-    from orbit.core.settings import Settings
-    from orbit.sources.crawl.setup import vitals_service
-
-    settings = Settings.from_environment()
-    service = vitals_service(settings, None) if vitals else None
-    if vitals and not service:
-        raise OrbitError("--vitals needs a Google API key. Put one in ORBIT_GOOGLE_API_KEY.")
-    return settings.trusted_origins, service
 
 
 def _as_json(judgement: "Judgement") -> dict[str, object]:

@@ -96,8 +96,7 @@ def vitals(
     as_json: AsJson = False,
 ) -> None:
     """Add a Google API key for Core Web Vitals. It is asked for, or is ORBIT_GOOGLE_API_KEY."""
-    from orbit.sources.crawl.setup import vitals_service
-    from orbit.sources.vitals import try_key
+    from orbit.sources.vitals import try_key, vitals_service
     from orbit.team.crawl_keys import read_vitals_key, set_vitals_key
 
     me = operator()

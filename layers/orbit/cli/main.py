@@ -1,5 +1,6 @@
 """The command's entry point. A person's mistake ends in one message, never a traceback."""
 
+import gc
 import json
 import signal
 import sys
@@ -63,6 +64,8 @@ def _refuse_broken_text(arguments: list[str]) -> None:
 
 
 def main() -> None:
+    # A crawl keeps millions of objects, which the collector would look through again and again.
+    gc.set_threshold(20_000)
     # A polite kill winds down as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -125,8 +125,7 @@ def _mail(home: Home) -> str:
 
 
 def _vitals(home: Home) -> str:
-    from orbit.sources.crawl.setup import vitals_service
-    from orbit.sources.vitals import try_key
+    from orbit.sources.vitals import try_key, vitals_service
 
     keys = {vitals_key_of(home, team.id) for team in list_teams(home.store)} or {None}
     services = [service for key in keys if (service := vitals_service(home.settings, key))]

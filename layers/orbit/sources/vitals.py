@@ -10,6 +10,7 @@ import aiohttp
 
 from orbit.core.errors import OrbitError
 from orbit.core.http import run_to_end
+from orbit.core.settings import Settings
 from orbit.core.urls import origin_of
 from orbit.sources.vitals_figures import Vitals
 
@@ -37,6 +38,11 @@ class VitalsService:
 
 class VitalsUnavailable(OrbitError):
     pass
+
+
+def vitals_service(settings: Settings, stored_key: str | None = None) -> VitalsService | None:
+    key = stored_key or settings.google_api_key
+    return VitalsService(key, settings.crux_url, settings.pagespeed_url) if key else None
 
 
 def measure_vitals(service: VitalsService, urls: Sequence[str]) -> list[Vitals]:

@@ -20,10 +20,10 @@ from orbit.sources.crawl.crawler import Crawler, SiteUnreadable
 from orbit.sources.crawl.earlier import Earlier
 from orbit.sources.crawl.pages import Page
 from orbit.sources.crawl.plan import Plan
-from orbit.sources.crawl.setup import plan_for, trusted_origins, vitals_service
+from orbit.sources.crawl.setup import plan_for, trusted_origins
 from orbit.sources.crawl.stand_in import look_of, stand_in_message
 from orbit.sources.crawl.stored import LatestCrawl, Parts, Place, Published, Refusal, crawls_folder
-from orbit.sources.vitals import LONGEST_SECONDS
+from orbit.sources.vitals import LONGEST_SECONDS, vitals_service
 from orbit.team.crawl_keys import vitals_key_of
 from orbit.team.gate import admit
 from orbit.team.sites import Site

@@ -7,6 +7,7 @@ common estimates the share of runs that the texts do.
 from base64 import b64decode, b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
 from struct import pack, unpack
 from zlib import crc32
 
@@ -26,10 +27,12 @@ _TEMPLATE_SHARE = 0.05
 
 def sketch_of(words: Sequence[bytes], text: bytes) -> str:
     if len(words) > _MOST_WORDS_IN_RUNS:
-        hashes = map(crc32, text.split(b". "))
+        hashes = list(map(crc32, text.split(b". ")))
     else:
-        hashes = map(crc32, words[2:], map(crc32, words[1:], map(crc32, words)))
-    smallest = sorted(set(hashes))[:SKETCH_LENGTH]
+        hashes = list(map(crc32, words[2:], map(crc32, words[1:], map(crc32, words))))
+    # Hashes spread evenly, so the smallest lie below this, and the rest need no sorting.
+    bound = 2**32 * 2 * SKETCH_LENGTH // (len(hashes) or 1)
+    smallest = sorted({each for each in hashes if each < bound})[:SKETCH_LENGTH]
     return b64encode(pack(f"<{len(smallest)}I", *smallest)).decode()
 
 
@@ -40,9 +43,9 @@ def alike(sketches: Mapping[str, str], framed: set[str]) -> Iterator[tuple[str, 
     """
     template = _template([sketches[name] for name in framed])
 
-    def hashes_of(name: str) -> list[int]:
-        ignored = template if name in framed else ()
-        return [each for each in _unpacked(sketches[name]) if each not in ignored]
+    def hashes_of(name: str) -> Sequence[int]:
+        hashes = _unpacked(sketches[name])
+        return [*filterfalse(template.__contains__, hashes)] if name in framed else hashes
 
     bands: defaultdict[int, list[str]] = defaultdict(list)
     for name in sketches:

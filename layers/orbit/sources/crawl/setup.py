@@ -4,11 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from orbit.core.home import Home
-from orbit.core.settings import Settings
 from orbit.core.urls import origin_of
 from orbit.sources.crawl.once import crawl_once
 from orbit.sources.crawl.plan import Plan
-from orbit.sources.vitals import VitalsService
 from orbit.team.crawl_keys import login_of
 from orbit.team.sites import Site
 
@@ -43,8 +41,3 @@ def _plan(site: Site, revisits: Collection[str], login: Mapping[str, str]) -> Pl
 
 def trusted_origins(home: Home, site: Site) -> frozenset[str]:
     return home.settings.trusted_origins.union([origin_of(site.url)] if site.trusted else [])
-
-
-def vitals_service(settings: Settings, stored_key: str | None) -> VitalsService | None:
-    key = stored_key or settings.google_api_key
-    return VitalsService(key, settings.crux_url, settings.pagespeed_url) if key else None

@@ -24,7 +24,8 @@ _MISREAD = re.compile(
     rf"â€{_NEXT}|(?<=[a-z])Ã{_NEXT}|Ã{_NEXT}(?=[a-z])|(?:[ÐÑÎÏ]{_NEXT}){{3}}|(?:[ã-é]{_NEXT}{{2}}){{2}}"
     r"|Â[£©®°]|ï¿½"
 )
-_MISREAD_MARKS = ("â€", "Ã", "Ð", "Î", "Â", "ï¿½", "ãƒ", "ã‚")  # noqa: RUF001
+_LEADS = "âÂÃÎÏÐÑãäåæçèéï"
+_MAY_BE_MISREAD = re.compile(f"[{_LEADS}]{_NEXT}")
 _LOST = re.compile(r"\w\ufffd|\ufffd[\w\ufffd]")
 _SPEAKS_OF_ENCODINGS = re.compile(r"(?i)mojibake|utf-?8|unicode|encoding")
 
@@ -68,9 +69,8 @@ def read_wording(document: Document) -> None:
         is_for_a_script = gap.startswith("{{") and document.scripts
         if gap and not is_for_a_script and gap not in _code_of(document):
             document.note(Sign.PLACEHOLDER, quoted(field))
-    marks = _PLACEHOLDERS if text.isascii() else (*_PLACEHOLDERS, *_MISREAD_MARKS, "\ufffd")
     head = f"{page.title} {page.description}"
-    if head.isascii() and not any(mark in text for mark in marks):
+    if not (_is_suspect(head) or _is_suspect(text)):
         return
     prose = f"{head} {_prose_of(document)}"
     for mark in (mark for mark in _PLACEHOLDERS if mark in prose):
@@ -83,6 +83,13 @@ def read_wording(document: Document) -> None:
     match = _MISREAD.search(prose) or (_LOST.search(prose) if is_declared else None)
     if match and not _SPEAKS_OF_ENCODINGS.search(prose):
         document.note(Sign.GARBLED, _around(prose, match.start(), before=20))
+
+
+def _is_suspect(text: str) -> bool:
+    """A quick look, which clears nearly every page."""
+    has_lead = not text.isascii() and any(lead in text for lead in _LEADS)
+    is_marked = any(mark in text for mark in (*_PLACEHOLDERS, "\ufffd"))
+    return is_marked or bool(has_lead and _MAY_BE_MISREAD.search(text))
 
 
 def _is_its_subject(document: Document) -> bool:

@@ -16,12 +16,8 @@ from orbit.sources.crawl.signs import Sign
 MAX_FIELD_LENGTH = 1000
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
-# Walking the tree costs more than matching in it, so all that is wanted is found in two walks.
-_TAGS = (
-    "a, area, title, base, meta, link, script, style, noscript, template, main, nav, aside, footer,"
-    "img, picture, source, frame, iframe, video, audio, embed, object, canvas,"
-    f"form, label, input, select, textarea, button, {', '.join(HEADINGS)}"
-)
+# One walk finds all that is wanted. Naming the commonest of the rest is the quicker way to ask.
+_TAGS = ":not(span,p,li,div,code,td,tr,em,dd,dt,ul,dl,strong,b,i,br,pre,th,path,svg,option,section)"
 _MARKED = "[role], [style], [onclick], [routerlink]"
 
 Attributes = Mapping[str, str | None]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Container
+from functools import lru_cache
 from urllib.parse import unquote
 
 from ada_url import join_url
@@ -38,8 +39,12 @@ _GOES_TO = re.compile(r"""location(?:(?:\.href)?\s*=|\.assign\()\s*["']([^"']+)[
 
 def answers(ids: Container[str | None], fragment: str) -> bool:
     """Whether a page with these ids has a place for a fragment. GitHub's Markdown prefixes them."""
-    spellings = (fragment, unquote(fragment), f"user-content-{fragment}")
-    return fragment.lower() in ("", "top") or any(spelling in ids for spelling in spellings)
+    return (
+        fragment in ids
+        or fragment.lower() in ("", "top")
+        or unquote(fragment) in ids
+        or f"user-content-{fragment}" in ids
+    )
 
 
 def read_links(document: Document) -> None:
@@ -81,7 +86,11 @@ class _Links:
         if (url := self._urls[reference]) is None:
             self._read_unfollowed(href.strip(), link)
             return
-        if fragment and fragment not in self._fragments[url]:
+        if (
+            fragment
+            and url.startswith(self._document.root)
+            and fragment not in self._fragments[url]
+        ):
             self._read_fragment(url, fragment, link)
         if not reference:
             return
@@ -106,9 +115,7 @@ class _Links:
             if not any(f"{mark}{name}{mark}".encode() in document.response.body for mark in "\"'")
         }
         page.fragments = {
-            url: "\n".join(sorted(names))
-            for url, names in self._fragments.items()
-            if names and url.startswith(document.root)
+            url: "\n".join(sorted(names)) for url, names in self._fragments.items() if names
         }
         for tag, anchor in self._vague:
             is_own = anchor.url.startswith(document.root) and anchor.url != page.url
@@ -123,10 +130,8 @@ class _Links:
                     document.note(Sign.LOCAL_LINK, anchor.url)
 
     def _read_fragment(self, url: str, fragment: str, link: Attributes) -> None:
-        is_plain = _PLAIN_ATTRIBUTES.issuperset(link) and not (
-            _SCRIPTED_CLASS.search(link.get("class") or "") or _ROUTE.search(fragment)
-        )
-        if is_plain:
+        is_plain = _PLAIN_ATTRIBUTES.issuperset(link) and not _is_scripted(link.get("class") or "")
+        if is_plain and not _ROUTE.search(fragment):
             self._fragments[url].add(fragment.strip())
         elif url == self._document.page.url:
             self._ids.add(fragment)
@@ -158,6 +163,11 @@ class _Links:
                     join_url(self._document.resolve.base, href)
                 except ValueError:
                     self._document.note(Sign.MALFORMED_LINK, quoted(href))
+
+
+@lru_cache(maxsize=1000)
+def _is_scripted(classes: str) -> bool:
+    return bool(_SCRIPTED_CLASS.search(classes))
 
 
 def _is_really_vague(tag: LexborNode, anchor: Anchor) -> bool:

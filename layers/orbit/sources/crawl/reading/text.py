@@ -44,7 +44,7 @@ def read_headings(document: Document) -> None:
 
 def read_text(document: Document) -> None:
     page = document.page
-    if document.response.size_bytes > MANY_ELEMENTS * len("<b>a</b>"):
+    if document.response.size_bytes > MANY_ELEMENTS * len("<b>word</b>"):
         _count_elements(document)
     main = _without_frame(document)
     words = main.text(separator=" ").split() if main else []
@@ -66,8 +66,7 @@ def _skips(above: Pair, below: Pair) -> bool:
 
 
 def _count_elements(document: Document) -> None:
-    is_likely = document.response.body.count(b"<") > MANY_ELEMENTS
-    if is_likely and (count := len(document.tree.css("*"))) > MANY_ELEMENTS:
+    if (count := len(document.tree.css("*"))) > MANY_ELEMENTS:
         document.note(Sign.MANY_ELEMENTS, f"{count:,}")
 
 
