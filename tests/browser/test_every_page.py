@@ -20,6 +20,7 @@ def places(orbit, shop, site, windows):
     """Fill every page, with words too long for a phone, and give the paths' parameters."""
     site.home("/a", "/b", "/untitled", "/loop", f"/{LONG}")
     site.page(f"/{LONG}", title=LONG, description="")
+    site.page("/a", title=f"Changed {LONG}")
     orbit.run()
     me, at = orbit.sign_in(), f"/sites/{shop}"
     client = orbit.invite("viewer", shop)

@@ -92,6 +92,7 @@ CONTENT = [
     quiet("thin_content", web(text=_CHINESE[:60])),
     quiet("thin_content", web({"/contact-us/": {"text": "Call."}, "/login": {"text": "Hello."}})),
     quiet("thin_content", web(text="Our range:", links=["/", "/?a", "/?b"])),
+    quiet("thin_content", web(text="News:", body="<h2><a href=/>Our first post</a></h2>")),
     quiet("thin_content", web(text="Watch.", body="<video src=data:,></video>")),
     fires("placeholder_text", web(body="<p>Lorem ipsum dolor sit amet, consectetur.</p>"), "Lorem"),
     fires("placeholder_text", web(title="%%title%% | Alder Yard"), "%%title%%"),

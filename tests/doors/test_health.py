@@ -33,8 +33,8 @@ def shop(site):
         ({}, {"title": ""}, 85),
         ({}, {"title": "", "description": ""}, 81),
         ({}, {"links": ["/gone"]}, 92),
-        ({}, {"status": 500}, 50),
-        ({"head": NOINDEX}, {}, 50),
+        ({}, {"status": 500}, 35),
+        ({"head": NOINDEX}, {}, 35),
     ],
 )
 def test_the_score_follows_the_manuals_method(orbit, site, home, other, score):

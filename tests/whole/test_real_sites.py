@@ -6,6 +6,7 @@ from urllib.parse import unquote, urldefrag, urljoin
 
 import pytest
 
+from tests.support import wordpress
 from tests.support.real_parts import DOCUMENTATION, find_nginx, nginx, require
 
 ROOT = "http://docs.invalid"
@@ -26,7 +27,7 @@ READ_AGAINST_THE_PAGES = {
         *("heading_order", "favicon_missing", "weak_anchor_text", "bad_contact_link"),
         *("near_duplicate_content", "canonical_missing"),
     },
-    "python": {*_ON_SPHINX, "few_inlinks", "thin_content", "canonical_invalid", "file_too_large"},
+    "python": {*_ON_SPHINX, "few_inlinks", "canonical_invalid", "file_too_large"},
 }
 """The other checks that fire there. If one more does, read its findings before it joins them."""
 
@@ -109,3 +110,26 @@ def test_an_audit_reaches_every_linked_page_and_finds_exactly_the_faults(orbit, 
     assert (report["complete"], report.paths) == (True, paths)
     assert report.found_by(*COMPARED) == faults
     assert {check for check, _ in report.found} - COMPARED == READ_AGAINST_THE_PAGES[name]
+
+
+def test_a_fresh_wordpress_has_only_its_own_few_faults(orbit):
+    require(wordpress.is_installed(), "Debian's WordPress, with PHP and MariaDB")
+
+    with wordpress.wordpress() as address:
+        report = orbit.audit(address)
+
+    listed = {"/", "/hello-world/", "/sample-page/", "/category/uncategorized/", "/author/admin/"}
+    assert (
+        report.paths_with("missing_description") == report.paths_with("placeholder_text") == listed
+    )
+    assert report.paths_with("orphan_page") == {"/author/admin/"}
+    # PHP's own server neither compresses nor sends validators.
+    assert {check for check, _ in report.found} == {
+        *(
+            "missing_description",
+            "placeholder_text",
+            "orphan_page",
+            "no_compression",
+            "weak_caching",
+        )
+    }

@@ -21,7 +21,7 @@ PENALTIES = {
     Severity.OPPORTUNITY: 8,
     Severity.INFO: 2,
 }
-BEST_WITH_A_CRITICAL_FAULT = 70
+SHARE_KEPT_WITH_A_CRITICAL_FAULT = 0.7
 
 
 class Judgement:
@@ -72,18 +72,16 @@ class Judgement:
         if not crawl.documents:
             return None
         lost = Counter(dict.fromkeys((page.url for page in crawl.documents), 0))
-        kept, best = 1.0, 100
-        for check, faults in ((c, faults) for c, faults in self.own_faults.items() if faults):
-            penalty = PENALTIES[check.severity]
-            best = min(
-                best, BEST_WITH_A_CRITICAL_FAULT if check.severity is Severity.CRITICAL else 99
-            )
+        found = {check: faults for check, faults in self.own_faults.items() if faults}
+        is_critical = any(check.severity is Severity.CRITICAL for check in found)
+        kept = SHARE_KEPT_WITH_A_CRITICAL_FAULT if is_critical else 1.0
+        for check, faults in found.items():
             if check.about is About.SITE:
-                kept *= 1 - penalty / 200
+                kept *= 1 - PENALTIES[check.severity] / 200
             else:
-                lost.update(self._charges(faults, penalty))
+                lost.update(self._charges(faults, PENALTIES[check.severity]))
         mean = sum(100 - min(points, 100) for points in lost.values()) / len(lost)
-        return min(round(mean * kept), best)
+        return min(round(mean * kept), 99 if found else 100)
 
     def _charges(self, faults: list[Fault], penalty: int) -> dict[str, int]:
         """A fault of a file or a dead address falls, at half its weight, on the pages naming it."""

@@ -71,10 +71,9 @@ def near_duplicate_content(crawl: Crawl) -> Iterator[Fault]:
         for url, twin in ((one, other), (other, one)):
             if url not in told:
                 told.add(url)
-                tenths = min(round(share, 1), 0.9)
-                yield Fault(
-                    url, f"It shares about {tenths:.0%} or more of its wording with {twin}.", [twin]
-                )
+                percent = min(5 * round(20 * share), 95)
+                evidence = f"By a sample of its wording, it is about {percent}% the same as {twin}."
+                yield Fault(url, evidence, [twin])
 
 
 @page_check(

@@ -1,7 +1,7 @@
 """A page's headings and main text, and whether there is anything there."""
 
 import re
-from itertools import islice, pairwise
+from itertools import pairwise
 from zlib import crc32
 
 from selectolax.lexbor import LexborNode
@@ -97,7 +97,7 @@ def _without_frame(document: Document) -> LexborNode | None:
 
 def _read_short_page(document: Document, main: LexborNode) -> None:
     page, text = document.page, document.content.text
-    links = len([*islice(main.css("a[href]"), _LINKS_OF_A_LIST)])
+    links = len(main.css("a[href]"))
     has_media = bool(main.css_first(", ".join(_MEDIA)) or document.tags["frame"])
     has_form = bool(main.css_first("input, textarea, select, a[href^='mailto:'], a[href^='tel:']"))
     builds = any(
@@ -117,5 +117,6 @@ def _read_short_page(document: Document, main: LexborNode) -> None:
         document.note(Sign.NOTHING_HERE, f"it says {quoted(notice)}")
     elif not (text or has_content or main.css_first("svg, [style]")):
         document.note(Sign.NOTHING_HERE, "it has no main text")
-    if has_media or has_form or links == _LINKS_OF_A_LIST:
+    is_a_list = links >= _LINKS_OF_A_LIST or main.css_first("h2 a[href], h3 a[href], li a[href]")
+    if has_media or has_form or is_a_list:
         document.note(Sign.MORE_THAN_TEXT)
