@@ -43,6 +43,7 @@ bench: $(VENV)/.dev .venv-peer/.installed
 	$(BIN)/python -m bench.board
 	$(BIN)/python -m bench.pages
 	$(BIN)/python -m bench.aws
+	$(BIN)/python -m bench.aws_large
 
 layer: $(VENV)/.aws
 	$(BIN)/python -m infra.layer

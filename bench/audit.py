@@ -7,13 +7,18 @@ import json
 import os
 import sys
 from pathlib import Path
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
+from bench.generated_site import write_site
 from bench.timing import print_table, whole_process
 from tests.support.real_parts import DOCUMENTATION, nginx
 
 CONCURRENCY = 16
 ORBIT_RUNS = 3
+UNTUNED = Path("/usr/share/doc/sqlite3")
+"""Debian's sqlite3-doc. Never profile Orbit on it."""
+GENERATED_PAGES = 3000
 
 # The documents link to other hosts and ports, so the peer is held to the site's own origin.
 PEER = f"""
@@ -52,18 +57,32 @@ def compare(name, address, peer_bin):
         theirs, their_pages = run_peer(address, Path(scratch), peer_bin)
     if abs(our_pages - their_pages) > our_pages / 100:
         raise SystemExit(f"{name}: {our_pages} URLs against {their_pages} is not the same crawl.")
-    return [
-        name,
-        f"{our_pages:,} / {their_pages:,}",
-        f"{ours.seconds:.2f} / {theirs.seconds:.1f}",
-        f"{theirs.seconds / ours.seconds:.1f}×",
-        f"{ours.megabytes / theirs.megabytes:.2f}",
-    ]
+    return name, our_pages, their_pages, ours, theirs
+
+
+def print_comparisons(sites, peer_bin):
+    with nginx(sites) as addresses:
+        results = [compare(*site, peer_bin) for site in addresses.items()]
+    print_table(
+        ["Site", "URLs, Orbit / advertools", "Seconds", "Orbit is faster by", "Memory ratio"],
+        (
+            [
+                name,
+                f"{our_pages:,} / {their_pages:,}",
+                f"{ours.seconds:.2f} / {theirs.seconds:.1f}",
+                f"{theirs.seconds / ours.seconds:.1f}×",
+                f"{ours.megabytes / theirs.megabytes:.2f}",
+            ]
+            for name, our_pages, their_pages, ours, theirs in results
+        ),
+    )
+    mean = geometric_mean(theirs.seconds / ours.seconds for *_, ours, theirs in results)
+    print(f"The geometric mean is {mean:.1f}×.\n")
 
 
 if __name__ == "__main__":
-    with nginx(DOCUMENTATION) as addresses:
-        print_table(
-            ["Site", "URLs, Orbit / advertools", "Seconds", "Orbit is faster by", "Memory ratio"],
-            (compare(*site, Path(sys.argv[1], "bin").absolute()) for site in addresses.items()),
-        )
+    peer = Path(sys.argv[1], "bin").absolute()
+    print_comparisons(DOCUMENTATION, peer)
+    with TemporaryDirectory() as generated:
+        write_site(Path(generated), GENERATED_PAGES)
+        print_comparisons({"sqlite": UNTUNED, "generated": generated}, peer)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +11,8 @@ from bench.generated_site import write_site
 from bench.timing import medians, print_table, whole_process
 from tests.support.real_parts import nginx
 
-SIZES = (2_000, 20_000)
+SIZES = (10_000, 100_000)
+MAX_PAGES = 200_000
 BARE_TYPER = "import typer"
 
 
@@ -22,14 +24,28 @@ def costs_at(pages):
         def orbit(*arguments):
             return whole_process([sys.executable, "-m", "orbit", *arguments], **options)
 
-        with nginx({"site": site}) as addresses:
+        log, report = Path(home, "access.log"), Path(home, "report.html")
+        with nginx({"site": site}, log) as addresses:
             orbit("site", "add", addresses["site"])
-            return {
-                "audit": orbit("audit", addresses["site"]),
-                "run crawl": orbit("run", "crawl"),
-                "run sweep": orbit("run", "sweep"),
-                "signals": orbit("signals"),
+            orbit("site", "set", f"max_pages={MAX_PAGES}", "external_links=false")
+            costs = {
+                "`audit --json`": orbit(
+                    "audit", addresses["site"], "--max-pages", MAX_PAGES, "--json"
+                ),
+                "`run crawl`": orbit("run", "crawl"),
+                "`run sweep`": orbit("run", "sweep"),
             }
+            log.write_text("")
+            costs["`run crawl`, again"] = orbit("run", "crawl")
+            statuses = Counter(line.split()[8] for line in log.read_text().splitlines())
+            print(f"The second crawl of {pages:,} pages got {dict(statuses)}.\n")
+            orbit("run", "sweep")
+        return costs | {
+            "`signals`": orbit("signals"),
+            "`health --report`": orbit("health", "--report", report),
+            "`compare`": orbit("compare"),
+            "`page`": orbit("page", "/5.html"),
+        }
 
 
 def start_up_seconds(*command):
@@ -42,7 +58,7 @@ if __name__ == "__main__":
         ["Command", *(f"{size:,} pages" for size in SIZES), "Time ratio"],
         (
             [
-                f"`{name}`",
+                name,
                 *(
                     f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
                     for cost in (usual[name], large[name])

@@ -19,7 +19,9 @@ def write_site(folder, pages):
         )
         prose = "".join(f"<p>{' '.join(chance.choices(WORDS, k=60))}</p>" for _ in range(8))
         title = " ".join(chance.choices(WORDS, k=5)) if number % 97 else ""
-        description = '<meta name="description" content="About it.">' if number % 11 else ""
+        description = (
+            f'<meta name="description" content="About {title}, and more.">' if number % 11 else ""
+        )
         broken = f'<a href="/gone-{number}">gone</a>' if number % 200 == 1 else ""
         (folder / f"{number}.html").write_text(
             f"<!doctype html><title>{title}</title>{description}<nav>{menu}</nav>"

@@ -147,7 +147,7 @@ def send(browser, route, team, **options):
     return browser.request(
         method,
         path,
-        params={"url": team.url} if last == "/page" else None,
+        params={"url": team.url} if "/page" in path else None,
         json=None if method == "GET" else body,
         follow_redirects=False,
         **options,

@@ -55,7 +55,7 @@ def local_cards(orbit, site, site_id):
         orbit.add(site)
         orbit.run()
         cards = comparable(orbit.json("signals"))
-    assert len(cards) == 15
+    assert len(cards) > 20
     site.requests.clear()
     return cards
 

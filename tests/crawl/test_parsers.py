@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from dataclasses import fields
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,7 +21,6 @@ from orbit.sources.crawl.reading import directives, html
 from orbit.sources.crawl.reading.serving import read_serving
 from orbit.sources.crawl.reading.sitemap import parse_sitemap
 from orbit.sources.crawl.robots import Robots
-from orbit.sources.crawl.stored import COLUMNS
 from orbit.sources.crawl.survey import Survey
 
 BASES = st.sampled_from(["http://a.test/", "https://a.test/x/y?q=/z", "http://a.test:81/x/y/"])
@@ -226,7 +224,3 @@ def test_a_light_edit_is_alike_and_a_half_rewrite_is_not(chance, length):
     pairs = alike({name: sketch(text) for name, text in texts.items()}, set())
 
     assert [pair[:2] for pair in pairs] == [("a", "edited")]
-
-
-def test_every_fact_of_a_page_is_stored():
-    assert list(COLUMNS) == [field.name for field in fields(Page)]

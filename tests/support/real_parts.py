@@ -35,7 +35,7 @@ def free_ports(count):
 
 
 @contextmanager
-def nginx(roots):
+def nginx(roots, log="off"):
     """Serve each named folder, and give the address of each."""
     ports = dict(zip(roots, free_ports(len(roots)), strict=True))
     with TemporaryDirectory() as folder:
@@ -50,7 +50,7 @@ def nginx(roots):
         config = Path(folder, "nginx.conf")
         config.write_text(
             f"daemon off; pid {folder}/pid; events {{}} "
-            f"http {{ include /etc/nginx/mime.types; access_log off; {scratch} {servers} }}"
+            f"http {{ include /etc/nginx/mime.types; access_log {log}; {scratch} {servers} }}"
         )
         with subprocess.Popen([find_nginx(), "-e", f"{folder}/log", "-c", config]) as server:
             try:

@@ -52,7 +52,7 @@ def site_id(orbit, site):
         site.page(
             f"/p{number}",
             title=f"Page {number}" if number % 5 else "",
-            description="About it." if number % 10 else "",
+            description=None if number % 10 else "",
             h1="Heading" if number % 3 else "",
         )
     return orbit.add(site)

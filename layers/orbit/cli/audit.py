@@ -8,7 +8,7 @@ import typer
 
 from orbit.board.faults import Severity
 from orbit.cli.options import AsJson, CsvFolder, Headers, ReportFile
-from orbit.cli.output import print_json, progress_bar, say
+from orbit.cli.output import print_json_with_lists, progress_bar, say
 from orbit.core.errors import OrbitError
 from orbit.core.words import counted
 from orbit.team.limits import (
@@ -116,7 +116,7 @@ def audit(
         with progress_bar() as show:
             judgement = audit_site(plan, trusted, service, partial(show, "crawl"), exports.add_page)
         if as_json:
-            print_json(_as_json(judgement))
+            _print_json(judgement)
         else:
             _tell(judgement)
         exports.finish(judgement)
@@ -125,19 +125,19 @@ def audit(
         raise typer.Exit(1)
 
 
-def _as_json(judgement: "Judgement") -> dict[str, object]:
+def _print_json(judgement: "Judgement") -> None:
     crawl = judgement.crawl
     pages = sorted(crawl.fetched, key=lambda page: page.url)
-    return {
+    head = {
         "complete": crawl.doubt is None,
         "score": judgement.score,
         "caveats": judgement.caveats(),
         "not_run": judgement.not_run,
         "key_pages": [*crawl.key_pages],
         "vitals": crawl.survey.vitals,
-        "pages": ({"url": p.url, "status": p.status, "problem": p.problem} for p in pages),
-        "faults": _faults(judgement),
     }
+    rows = ({"url": page.url, "status": page.status, "problem": page.problem} for page in pages)
+    print_json_with_lists(head, pages=rows, faults=_faults(judgement))
 
 
 def _faults(judgement: "Judgement") -> Iterator[dict[str, object]]:

@@ -2,9 +2,10 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import islice
 
 import typer
 
@@ -24,6 +25,21 @@ def print_json(value: object) -> None:
     from pydantic_core import to_json
 
     typer.echo(to_json(value, ensure_ascii=True))
+
+
+def print_json_with_lists(head: Mapping[str, object], **lists: Iterable[object]) -> None:
+    """Print one object, whose long lists are never in memory whole."""
+    from pydantic_core import to_json
+
+    typer.echo(to_json(head, ensure_ascii=True)[:-1], nl=False)
+    for name, items in lists.items():
+        typer.echo(f',"{name}":['.encode(), nl=False)
+        rest, comma = iter(items), b""
+        while chunk := list(islice(rest, 5000)):
+            typer.echo(comma + to_json(chunk, ensure_ascii=True)[1:-1], nl=False)
+            comma = b","
+        typer.echo(b"]", nl=False)
+    typer.echo(b"}")
 
 
 def report(value: object, sentence: str, as_json: bool) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from orbit.board.faults import Fault, Severity
 from orbit.detectors.check import About, Check
@@ -28,9 +28,7 @@ class Judgement:
     def __init__(self, crawl: Crawl, checks: Iterable[Check] = FORMS) -> None:
         self.crawl = crawl
         self.faults = {check: check.faults(crawl) for check in checks}
-        self._urls: dict[str, set[str]] = {name: set() for name in CHECKS}
-        for check, faults in self.faults.items():
-            self._urls[check.id].update(fault.url for fault in faults)
+        self._urls_of = cache(self._find_urls)
 
     @classmethod
     def from_the_door(cls, crawl: Crawl) -> "Judgement":
@@ -60,10 +58,10 @@ class Judgement:
         return [*self.crawl.caveats(), *filter(None, abstentions)]
 
     def finds(self, check: Check, url: str) -> bool:
-        return url in self._urls[check.id]
+        return url in self._urls_of(check.id)
 
     def has_found(self, check: Check) -> bool:
-        return bool(self._urls[check.id])
+        return any(faults for form, faults in self.faults.items() if form.id == check.id)
 
     @cached_property
     def score(self) -> int | None:
@@ -94,11 +92,14 @@ class Judgement:
                 own.append(fault.url)
         return dict.fromkeys(passed_on, penalty // 2) | dict.fromkeys(own, penalty)
 
+    def _find_urls(self, name: str) -> set[str]:
+        return {f.url for check, faults in self.faults.items() if check.id == name for f in faults}
+
     def _is_covered(self, check: Check, fault: Fault) -> bool:
         for name in check.covered_by:
             if CHECKS[name].about is About.SITE:
-                if self._urls[name]:
+                if self._urls_of(name):
                     return True
-            elif fault.url in self._urls[name] and not check.is_for_key_pages:
+            elif fault.url in self._urls_of(name) and not check.is_for_key_pages:
                 return True
         return False
