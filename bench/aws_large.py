@@ -48,5 +48,5 @@ if __name__ == "__main__":
     print(
         f"{measured['pages']:,} URLs, {'cut short' if measured['is_partial'] else 'whole'}, in "
         f"{stage.invocations.count('measure')} invocations of {WORKING_SECONDS} working seconds "
-        f"and {stage.invocations.count('detector')} of the sweep. Calls denied: {len(stage.denied)}."
+        f"and {stage.invocations.count('detector')} sweep. Calls denied: {len(stage.denied)}."
     )
