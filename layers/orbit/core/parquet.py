@@ -15,6 +15,7 @@ from orbit.core.errors import Misconfigured
 T = TypeVar("T")
 
 _MEMORY_LIMIT = "500MB"
+_FORMAT = "FORMAT parquet, COMPRESSION zstd"
 
 
 def write_parquet(path: Path, rows: Iterable[object], columns: Mapping[str, str]) -> None:
@@ -26,7 +27,7 @@ def write_parquet(path: Path, rows: Iterable[object], columns: Mapping[str, str]
         try:
             db.execute(
                 "COPY (FROM read_json($lines, columns = $columns, format = 'newline_delimited', "
-                "maximum_object_size = $longest)) TO $path (FORMAT parquet, COMPRESSION zstd)",
+                f"maximum_object_size = $longest)) TO $path ({_FORMAT}, ROW_GROUP_SIZE 4096)",
                 {
                     "lines": str(lines),
                     "columns": dict(columns),
@@ -45,7 +46,7 @@ def derive_parquet(path: Path, sources: Sequence[Path], select: str) -> None:
         statement = f"WITH rows AS NOT MATERIALIZED (FROM read_parquet($sources)) FROM ({select})"
         try:
             db.execute(
-                f"COPY ({statement}) TO $path (FORMAT parquet, COMPRESSION zstd)",
+                f"COPY ({statement}) TO $path ({_FORMAT}, ROW_GROUP_SIZE 100_000)",
                 {"sources": [*map(str, sources)], "path": str(path)},
             )
         except duckdb.IOException as error:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
 from orbit.board.faults import Fault, Severity
 from orbit.detectors.check import About, Check
@@ -28,7 +28,7 @@ class Judgement:
     def __init__(self, crawl: Crawl, checks: Iterable[Check] = FORMS) -> None:
         self.crawl = crawl
         self.faults = {check: check.faults(crawl) for check in checks}
-        self._urls_of = cache(self._find_urls)
+        self._urls: dict[str, set[str]] = {}
 
     @classmethod
     def from_the_door(cls, crawl: Crawl) -> "Judgement":
@@ -92,8 +92,11 @@ class Judgement:
                 own.append(fault.url)
         return dict.fromkeys(passed_on, penalty // 2) | dict.fromkeys(own, penalty)
 
-    def _find_urls(self, name: str) -> set[str]:
-        return {f.url for check, faults in self.faults.items() if check.id == name for f in faults}
+    def _urls_of(self, name: str) -> set[str]:
+        if name not in self._urls:
+            forms = (faults for check, faults in self.faults.items() if check.id == name)
+            self._urls[name] = {fault.url for faults in forms for fault in faults}
+        return self._urls[name]
 
     def _is_covered(self, check: Check, fault: Fault) -> bool:
         for name in check.covered_by:
