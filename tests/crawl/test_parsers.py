@@ -9,8 +9,8 @@ from multidict import CIMultiDict, CIMultiDictProxy
 from pydantic_core import to_json
 
 from orbit.cli.url_list import read_url_list
+from orbit.core.answers import Response
 from orbit.core.errors import OrbitError
-from orbit.core.http import Response
 from orbit.core.urls import page_url
 from orbit.detectors.judgement import Judgement
 from orbit.sources.crawl.crawl import Crawl

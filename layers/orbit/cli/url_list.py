@@ -2,6 +2,7 @@
 
 import csv
 import re
+from io import StringIO
 from pathlib import Path
 
 import webencodings
@@ -45,25 +46,27 @@ def _entries(path: Path) -> list[tuple[int, str]]:
             data = file.read(MAX_MEGABYTES * 1024**2 + 1)
         if len(data) > MAX_MEGABYTES * 1024**2 or data.startswith(b"PK\x03\x04"):
             raise OrbitError(f"{path.name} must be text or CSV, of up to {MAX_MEGABYTES} MB.")
-        lines = re.split(r"\r\n?|\n", webencodings.decode(data, "utf-8")[0])
-        reader = csv.reader((f"{line}\n" for line in lines), delimiter=_separator(lines))
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        text = webencodings.decode(data, "utf-8")[0]
+        tables = [_Table(text, mark) for mark in "\t;,|"]
     except (OSError, csv.Error) as error:
         raise OrbitError(f"Orbit could not read {path.name}: {error}.") from None
-    for start, (_, row) in enumerate(rows):
-        for column in (column for column, cell in enumerate(row) if _ADDRESS.match(cell)):
-            cells = ((number, "".join(row[column : column + 1])) for number, row in rows[start:])
-            return [(number, cell) for number, cell in cells if cell and not cell.startswith("#")]
-    return []
+    return next((table for table in tables if table.has_columns), tables[0]).entries
 
 
-def _separator(lines: list[str]) -> str:
-    """A comma may be part of an address, so it parts columns only where every row has one."""
-    first = next((n for n, line in enumerate(lines) if re.search(r"(?i)https?://|^/", line)), 0)
-    header = [line for line in lines[:first] if line.strip()][-1:]
-    rows = [line for line in lines[first:] if line.strip() and not line.startswith("#")]
-    for mark in ";,|":
-        is_a_table = len(rows) > 1 or any(mark in line for line in header)
-        if is_a_table and all(mark in line and "\t" not in line for line in rows):
-            return mark
-    return "\t"
+class _Table:
+    def __init__(self, text: str, separator: str) -> None:
+        reader = csv.reader(StringIO(text, newline=None), delimiter=separator)
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        rows = [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
+        places = (
+            (start, column)
+            for start, (_, row) in enumerate(rows)
+            for column, cell in enumerate(row)
+            if _ADDRESS.match(cell)
+        )
+        start, column = next(places, (len(rows), 0))
+        cells = ((line, "".join(row[column : column + 1])) for line, row in rows[start:])
+        self.entries = [(line, cell) for line, cell in cells if cell]
+        # A comma may be part of an address, so it parts columns only if every row has one.
+        split = [len(row) > 1 for _, row in rows[max(start - 1, 0) :]]
+        self.has_columns = bool(self.entries) and sum(split) > 1 and all(split[bool(start) :])

@@ -10,16 +10,14 @@ import ssl
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import Self, TypeVar
 
 import aiohttp
 from aiohttp.connector import Connection
-from multidict import CIMultiDictProxy
 from yarl import URL
 
 from orbit import __version__
+from orbit.core.answers import MEGABYTE, Failure, NoAnswer, Response, Validity
 from orbit.core.guard import is_public
 from orbit.core.urls import origin_of
 
@@ -27,63 +25,12 @@ AGENT_NAME = "OrbitBot"
 USER_AGENT = f"Mozilla/5.0 (compatible; {AGENT_NAME}/{__version__})"
 CONNECT_SECONDS = 10
 RESPONSE_SECONDS = 20
-MEGABYTE = 1024 * 1024
 # Reading a small unwanted body costs less than opening a new connection.
 _WORTH_DRAINING_BYTES = 128 * 1024
 _MAX_HEADER_BYTES = 64 * 1024
 _OLD_TLS = ("UNSUPPORTED_PROTOCOL", "TLSV1_ALERT_PROTOCOL_VERSION")
 
 T = TypeVar("T")
-
-
-class Failure(StrEnum):
-    """Why a request got no usable answer."""
-
-    NO_HOST = "no host"
-    """The name service says that there is no such name."""
-    NO_CONNECTION = "no connection"
-    NO_REPLY = "no reply"
-    CERTIFICATE = "certificate"
-    TOO_LARGE = "too large"
-    WITHHELD = "withheld"
-    """Orbit itself did not send it."""
-
-
-class NoAnswer(Exception):
-    """The request got no usable answer. The text completes "the address …"."""
-
-    def __init__(self, failure: Failure, what_happened: str) -> None:
-        super().__init__(what_happened)
-        self.failure = failure
-
-    @property
-    def may_pass(self) -> bool:
-        return self.failure in (Failure.NO_HOST, Failure.NO_CONNECTION, Failure.NO_REPLY)
-
-
-@dataclass(slots=True)
-class Validity:
-    """When a certificate starts and ends, as Unix times."""
-
-    starts: int
-    ends: int
-
-
-@dataclass(slots=True)
-class Response:
-    status: int
-    headers: CIMultiDictProxy[str]
-    media_type: str
-    charset: str | None
-    body: bytes = b""
-    size_bytes: int = 0
-    """Of the body if it was read, or else as the server states it."""
-    seconds: float = 0
-    """Until the headers came."""
-    certificate: Validity | None = None
-
-    def header(self, name: str) -> list[str]:
-        return [as_text(value) for value in self.headers.getall(name, ())]
 
 
 class _Reply(aiohttp.ClientResponse):
@@ -143,11 +90,6 @@ def run_to_end(requests: Coroutine[None, None, T]) -> T:
     """Run on a loop of its own, leaving the thread's current loop as it is."""
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         return runner.run(requests)
-
-
-def as_text(header: str) -> str:
-    """aiohttp keeps a header's invalid bytes as surrogates, which nothing can store or print."""
-    return header if header.isascii() else header.encode(errors="replace").decode()
 
 
 def _session(socket_factory: aiohttp.SocketFactoryType | None) -> aiohttp.ClientSession:

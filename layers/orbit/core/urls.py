@@ -1,6 +1,8 @@
 """Web addresses, in the one spelling that Orbit compares and stores."""
 
 import re
+from collections.abc import Container
+from urllib.parse import unquote
 
 from ada_url import URL, join_url
 
@@ -68,6 +70,16 @@ def host_of(url: str) -> str:
 def without_index_file(url: str) -> str:
     """Servers answer a folder's URL with its index file, so the two are one page."""
     return _INDEX_FILE.sub("/", url)
+
+
+def has_place_for(ids: Container[str | None], fragment: str) -> bool:
+    """Whether a page with these ids has a place for a fragment. GitHub's Markdown prefixes them."""
+    return (
+        fragment in ids
+        or fragment.lower() in ("", "top")
+        or unquote(fragment) in ids
+        or f"user-content-{fragment}" in ids
+    )
 
 
 def parse_address(typed: str) -> str:

@@ -10,7 +10,7 @@ from orbit.sources.crawl.crawler import SiteUnreadable
 from orbit.sources.crawl.once import OnProgress, crawl_once
 from orbit.sources.crawl.pages import Page
 from orbit.sources.crawl.plan import Plan
-from orbit.sources.vitals import VitalsService
+from orbit.sources.vitals import VitalsService, add_vitals
 
 # These say that the address is right, and that something stands in the way.
 _OBSTACLES = {CHECKS[name] for name in ("crawl_blocked", "redirect_loop", "server_error")}
@@ -33,5 +33,5 @@ def audit_site(
             raise
         return judgement
     if vitals:
-        crawl.add_vitals(vitals)
+        add_vitals(crawl, vitals)
     return Judgement(crawl)

@@ -9,9 +9,11 @@ from typing import Any
 import aiohttp
 
 from orbit.core.errors import OrbitError
+from orbit.core.guard import sounds_public
 from orbit.core.http import run_to_end
 from orbit.core.settings import Settings
-from orbit.core.urls import origin_of
+from orbit.core.urls import host_of, origin_of
+from orbit.sources.crawl.crawl import Crawl
 from orbit.sources.vitals_figures import Vitals
 
 MAX_URLS = 25
@@ -45,7 +47,18 @@ def vitals_service(settings: Settings, stored_key: str | None = None) -> VitalsS
     return VitalsService(key, settings.crux_url, settings.pagespeed_url) if key else None
 
 
-def measure_vitals(service: VitalsService, urls: Sequence[str]) -> list[Vitals]:
+def add_vitals(crawl: Crawl, service: VitalsService) -> None:
+    """Google is not told the addresses of a private site, of which it could know nothing."""
+    if not sounds_public(host_of(crawl.home_url)):
+        return
+    urls = [url for url in crawl.key_pages if url in crawl.pages and crawl.pages[url].is_html]
+    try:
+        crawl.survey.vitals = _measure(service, urls)
+    except VitalsUnavailable as trouble:
+        crawl.survey.vitals_trouble = f"Core Web Vitals were not read. {trouble}"
+
+
+def _measure(service: VitalsService, urls: Sequence[str]) -> list[Vitals]:
     """The whole site's, then each page's. The first page and the poor ones also get a lab test."""
 
     async def measure() -> list[Vitals]:

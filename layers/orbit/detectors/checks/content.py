@@ -9,9 +9,8 @@ from orbit.detectors.check import check, is_no_shell, page_check, seen
 from orbit.detectors.families import families_of, is_later_page, twins_by
 from orbit.sources.crawl.crawl import Crawl
 from orbit.sources.crawl.likeness import alike
-from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.pages import FEW_WORDS, Page
 from orbit.sources.crawl.purposes import is_contact_page, is_utility
-from orbit.sources.crawl.reading.text import FEW_WORDS
 from orbit.sources.crawl.signs import Sign
 
 _FEWEST_WORDS_OF_A_COPY = 10

@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from orbit.board.faults import Effort, Fault, Severity
+from orbit.core.answers import Failure
 from orbit.core.guard import sounds_public
-from orbit.core.http import Failure
-from orbit.core.urls import host_of, path_of
+from orbit.core.urls import has_place_for, host_of, path_of
 from orbit.core.words import some_of
 from orbit.detectors.causes import Cause
 from orbit.detectors.check import About, check, page_check, seen
 from orbit.detectors.targets import dead_journeys, target_fault
 from orbit.sources.crawl.crawl import Crawl
 from orbit.sources.crawl.pages import Page
-from orbit.sources.crawl.reading.links import answers
 from orbit.sources.crawl.signs import Sign
 
 
@@ -89,7 +88,7 @@ def broken_fragment(crawl: Crawl) -> Iterator[Fault]:
             ids = set(end.ids.split("\n"))
             for page in sources:
                 names = page.fragments[url].split("\n")
-                broken[page.url] += [f"{url}#{n[:100]}" for n in names if not answers(ids, n)]
+                broken[page.url] += [f"{url}#{n[:100]}" for n in names if not has_place_for(ids, n)]
     for url, links in broken.items():
         if links:
             yield Fault(url, f"It links to {some_of(links)}, where no element has that id.")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from orbit.board.faults import Effort, Fault, Severity
+from orbit.core.answers import Failure
 from orbit.core.guard import sounds_public
-from orbit.core.http import Failure
 from orbit.core.urls import host_of
 from orbit.core.words import some_of
 from orbit.detectors.causes import Cause

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 
 from orbit.board.faults import Effort, Fault, Severity
-from orbit.core.http import MEGABYTE
+from orbit.core.answers import MEGABYTE
 from orbit.core.words import file_size
 from orbit.detectors.causes import Cause
 from orbit.detectors.check import About, check, page_check, seen
 from orbit.detectors.targets import live_files, target_fault
 from orbit.sources.crawl.crawl import Crawl
-from orbit.sources.crawl.crawler import SLOW_SECONDS
-from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.pages import SLOW_SECONDS, Page
 from orbit.sources.crawl.signs import Sign
 
 HEAVY_HTML_BYTES = MEGABYTE

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from orbit.board.faults import Effort, Fault, Severity
-from orbit.core.http import MEGABYTE, Failure
+from orbit.core.answers import MEGABYTE, Failure
 from orbit.core.words import file_size
 from orbit.detectors.check import About, check, is_no_shell, page_check, seen
 from orbit.detectors.targets import dead_journeys, live_files, named_journeys, outcome, target_fault

@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from orbit.core.answers import Response, as_text
 from orbit.core.clock import unix_time
 from orbit.core.guard import sounds_public
-from orbit.core.http import Response, as_text
 from orbit.core.urls import host_of
 from orbit.sources.crawl.pages import Page
 from orbit.sources.crawl.signs import Sign

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
 
-from orbit.core.guard import sounds_public
 from orbit.core.scope import Scope
 from orbit.core.urls import host_of, origin_of, path_of, without_index_file
 from orbit.core.words import counted
@@ -15,7 +14,6 @@ from orbit.sources.crawl.plan import EDITION
 from orbit.sources.crawl.purposes import is_named_for_selling, is_utility
 from orbit.sources.crawl.signs import Sign
 from orbit.sources.crawl.survey import Survey
-from orbit.sources.vitals import VitalsService, VitalsUnavailable, measure_vitals
 
 KEY_PAGES_OF_A_KIND = 10
 
@@ -217,16 +215,6 @@ class Crawl:
         if 2 * len(self.unchecked) > len(self.fetched):
             return self._tell_unchecked()
         return None
-
-    def add_vitals(self, service: VitalsService) -> None:
-        """Google is not told the addresses of a private site, of which it could know nothing."""
-        if not sounds_public(host_of(self.home_url)):
-            return
-        urls = [url for url in self.key_pages if url in self.pages and self.pages[url].is_html]
-        try:
-            self.survey.vitals = measure_vitals(service, urls)
-        except VitalsUnavailable as trouble:
-            self.survey.vitals_trouble = f"Core Web Vitals were not read. {trouble}"
 
     def caveats(self) -> list[str]:
         """All that a person should know about what this crawl did not see."""

@@ -6,10 +6,11 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
 from itertools import islice
 
+from orbit.core.answers import Failure, NoAnswer
 from orbit.core.clock import unix_time
 from orbit.core.errors import OrbitError
 from orbit.core.guard import sounds_public
-from orbit.core.http import Failure, Http, NoAnswer
+from orbit.core.http import Http
 from orbit.core.scope import Scope
 from orbit.core.urls import host_of, origin_of, path_of, without_index_file
 from orbit.core.words import counted
@@ -19,7 +20,7 @@ from orbit.sources.crawl.fetch import Fetcher
 from orbit.sources.crawl.frontier import Frontier, Visit
 from orbit.sources.crawl.outside import Outside
 from orbit.sources.crawl.pace import Pace
-from orbit.sources.crawl.pages import MAX_HOPS, Page, Role
+from orbit.sources.crawl.pages import MAX_HOPS, SLOW_SECONDS, Page, Role
 from orbit.sources.crawl.plan import EDITION, Plan
 from orbit.sources.crawl.render import open_renderer
 from orbit.sources.crawl.robots import Robots
@@ -30,7 +31,6 @@ from orbit.sources.crawl.visitor import MAX_PAGE_MEGABYTES, Visitor
 
 MAX_SILENCES_IN_A_ROW = 8
 """After this many timeouts or rate limits with no answer between, the crawl gives up."""
-SLOW_SECONDS = 1.5
 PAGES_TIMED_ALONE = 5
 AI_SEARCH_CRAWLERS = ("OAI-SearchBot", "Claude-SearchBot", "PerplexityBot")
 

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
-from orbit.core.http import Failure, Http, NoAnswer, Response, Validity
+from orbit.core.answers import Failure, NoAnswer, Response, Validity
+from orbit.core.http import Http
 from orbit.core.scope import Scope
 from orbit.core.urls import origin_of, resolve
 from orbit.sources.crawl.copies import Shelf

@@ -23,7 +23,7 @@ from orbit.sources.crawl.plan import Plan
 from orbit.sources.crawl.setup import plan_for, trusted_origins
 from orbit.sources.crawl.stand_in import look_of, stand_in_message
 from orbit.sources.crawl.stored import LatestCrawl, Parts, Place, Published, Refusal, crawls_folder
-from orbit.sources.vitals import LONGEST_SECONDS, vitals_service
+from orbit.sources.vitals import LONGEST_SECONDS, add_vitals, vitals_service
 from orbit.team.crawl_keys import vitals_key_of
 from orbit.team.gate import admit
 from orbit.team.sites import Site
@@ -62,7 +62,7 @@ def crawl_site(work: Work, site: Site, revisits: Collection[str]) -> str:
             latest.refusal = Refusal(at=now(), survey=error.survey, way_in=way_in)
         work.commit(put(latest))
         raise
-    _add_vitals(work, site, crawl)
+    _read_vitals(work, site, crawl)
     summary = " ".join([f"Fetched {counted(len(crawl.fetched), 'page')}.", *crawl.caveats()])
     latest.failure = latest.stand_in_since = None
     latest.look = latest.look if crawl.doubt else look_of(crawl)
@@ -77,7 +77,7 @@ def crawl_site(work: Work, site: Site, revisits: Collection[str]) -> str:
     return summary
 
 
-def _add_vitals(work: Work, site: Site, crawl: Crawl) -> None:
+def _read_vitals(work: Work, site: Site, crawl: Crawl) -> None:
     try:
         service = vitals_service(work.home.settings, vitals_key_of(work.home, site.team))
     except OrbitError as error:
@@ -86,7 +86,7 @@ def _add_vitals(work: Work, site: Site, crawl: Crawl) -> None:
     if service and not work.has_time_for(LONGEST_SECONDS):
         raise Unfinished
     if service:
-        crawl.add_vitals(service)
+        add_vitals(crawl, service)
 
 
 def _take_up_place(work: Work, site: Site, plan: Plan) -> Place:

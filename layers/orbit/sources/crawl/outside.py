@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Coroutine, Iterable, Iterator
 
+from orbit.core.answers import Failure
 from orbit.core.clock import unix_time
 from orbit.core.guard import sounds_public
-from orbit.core.http import Failure, Http
+from orbit.core.http import Http
 from orbit.core.scope import Scope
 from orbit.core.urls import host_of, origin_of
 from orbit.sources.crawl.copies import HOUR, Copies, Shelf

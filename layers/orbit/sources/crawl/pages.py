@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from orbit.core.http import Failure
+from orbit.core.answers import Failure
 from orbit.sources.crawl.signs import Sign
 
 DEAD_STATUSES = (404, 410)
+SLOW_SECONDS = 1.5
+FEW_WORDS = 50
 MAX_HOPS = 10
 """Google follows no more redirects."""
 

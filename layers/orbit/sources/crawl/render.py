@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
+from orbit.core.answers import Response, as_text
 from orbit.core.errors import OrbitError
-from orbit.core.http import USER_AGENT, Response, as_text
+from orbit.core.http import USER_AGENT
 from orbit.core.urls import normalise
 from orbit.sources.crawl.pages import Page
 from orbit.sources.crawl.reading.rendered import Rendering, with_rendering

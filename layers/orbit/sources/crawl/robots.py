@@ -7,7 +7,8 @@ from difflib import get_close_matches
 
 from robotstxt import RobotsMatcher
 
-from orbit.core.http import AGENT_NAME, Failure, NoAnswer
+from orbit.core.answers import Failure, NoAnswer
+from orbit.core.http import AGENT_NAME
 from orbit.core.scope import Scope
 from orbit.core.urls import resolve
 from orbit.core.words import quoted

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from itertools import islice
 
-from orbit.core.http import Failure, NoAnswer
+from orbit.core.answers import Failure, NoAnswer
 from orbit.core.scope import Scope
 from orbit.core.words import counted, some_of
 from orbit.sources.crawl.fetch import Fetcher, wall_of

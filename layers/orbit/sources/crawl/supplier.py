@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Mapping
 
-from orbit.core.http import MEGABYTE, Http, NoAnswer, Response
+from orbit.core.answers import MEGABYTE, NoAnswer, Response
+from orbit.core.http import Http
 from orbit.core.scope import Scope
 from orbit.core.urls import origin_of, resolve
 from orbit.sources.crawl.choice import Choice

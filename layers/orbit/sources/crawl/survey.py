@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from orbit.core.http import Validity
+from orbit.core.answers import Validity
 from orbit.sources.crawl.traps import Trap
 from orbit.sources.vitals_figures import Vitals
 

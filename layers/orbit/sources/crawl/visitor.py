@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
+from orbit.core.answers import NoAnswer, Response, as_text
 from orbit.core.clock import unix_time
-from orbit.core.http import NoAnswer, Response, as_text
 from orbit.core.scope import Scope
 from orbit.core.urls import normalise, origin_of
 from orbit.core.words import quoted

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from orbit.core.http import Response
+from orbit.core.answers import Response
 from orbit.core.urls import origin_of, page_url, resolve
 from orbit.core.words import some_of
 from orbit.sources.crawl.pages import Content, Page

@@ -6,7 +6,7 @@ from itertools import accumulate
 import webencodings
 from selectolax.lexbor import LexborHTMLParser
 
-from orbit.core.http import Response
+from orbit.core.answers import Response
 from orbit.sources.crawl.pages import Content, Page
 from orbit.sources.crawl.reading.blemishes import read_hidden_text, read_wording
 from orbit.sources.crawl.reading.document import Document, text_of

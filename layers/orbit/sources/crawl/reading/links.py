@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container
 from functools import lru_cache
 from urllib.parse import unquote
 
 from ada_url import join_url
 from selectolax.lexbor import LexborNode
 
+from orbit.core.urls import has_place_for
 from orbit.core.words import quoted
 from orbit.sources.crawl.pages import Anchor
 from orbit.sources.crawl.purposes import is_utility
@@ -35,16 +35,6 @@ _ROUTE = re.compile(r"[/!=?&]|:~:")
 _LOCAL = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])[:/]")
 _MAIL_ADDRESS = re.compile(r"[^@\s]@[^@\s.]+\.[^@\s]")
 _GOES_TO = re.compile(r"""location(?:(?:\.href)?\s*=|\.assign\()\s*["']([^"']+)["']\s*(?:[;)]|$)""")
-
-
-def answers(ids: Container[str | None], fragment: str) -> bool:
-    """Whether a page with these ids has a place for a fragment. GitHub's Markdown prefixes them."""
-    return (
-        fragment in ids
-        or fragment.lower() in ("", "top")
-        or unquote(fragment) in ids
-        or f"user-content-{fragment}" in ids
-    )
 
 
 def read_links(document: Document) -> None:
@@ -107,7 +97,9 @@ class _Links:
         document, page = self._document, self._document.page
         ids = "\n".join(sorted(filter(None, self._ids)))
         page.ids = ids if len(ids) <= MAX_ID_CHARACTERS else None
-        unanswered = (name for name in self._fragments[page.url] if not answers(self._ids, name))
+        unanswered = (
+            name for name in self._fragments[page.url] if not has_place_for(self._ids, name)
+        )
         self._fragments[page.url] = {
             name
             for name in sorted(unanswered)[:_MOST_LOOKED_UP]

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from orbit.core.http import Response
+from orbit.core.answers import Response
 from orbit.core.urls import origin_of
 from orbit.core.words import counted, quoted, some_of
-from orbit.sources.crawl.pages import Content, Page
+from orbit.sources.crawl.pages import FEW_WORDS, Content, Page
 from orbit.sources.crawl.reading import html
 from orbit.sources.crawl.reading.serving import read_serving
-from orbit.sources.crawl.reading.text import FEW_WORDS
 from orbit.sources.crawl.signs import Sign
 
 _FEWEST_SCRIPTED_LINKS = 5

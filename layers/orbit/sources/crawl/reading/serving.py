@@ -3,7 +3,7 @@
 import re
 import sys
 
-from orbit.core.http import Response, as_text
+from orbit.core.answers import Response, as_text
 from orbit.core.words import file_size
 from orbit.sources.crawl.copies import validators_of
 from orbit.sources.crawl.pages import Page

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 import webencodings
 
+from orbit.core.answers import MEGABYTE
 from orbit.core.clock import now
-from orbit.core.http import MEGABYTE
 from orbit.core.urls import page_url
 from orbit.core.words import quoted
 from orbit.sources.crawl.pages import Alternate

@@ -8,13 +8,12 @@ from selectolax.lexbor import LexborNode
 
 from orbit.core.words import quoted
 from orbit.sources.crawl.likeness import sketch_of
-from orbit.sources.crawl.pages import Pair
+from orbit.sources.crawl.pages import FEW_WORDS, Pair
 from orbit.sources.crawl.reading.document import Document, name_of
 from orbit.sources.crawl.reading.notices import not_found_notice
 from orbit.sources.crawl.reading.resources import TRACKER
 from orbit.sources.crawl.signs import Sign
 
-FEW_WORDS = 50
 MANY_ELEMENTS = 10_000
 _LINKS_OF_A_LIST = 3
 # A shell shows no more than a word like "Loading…" until its scripts have run.
