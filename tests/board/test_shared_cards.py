@@ -13,6 +13,7 @@ def shared(clock, orbit, site):
     site.page("/a", viewport="", lang="")
     site.page("/b", lang="")
     orbit.add(site)
+    orbit("site", "set", "key_pages=/b")
     orbit.run()
     [card] = orbit.cards()
     return card
@@ -148,6 +149,18 @@ def test_what_keeps_orbit_and_google_out_is_a_critical_card(orbit, site, family,
     assert card["severity"] == "critical"
 
     site.remove("/robots.txt")
+    orbit.run()
+
+    assert state(orbit, card) == ("gone", "verified")
+
+
+def test_a_slight_fault_off_the_key_pages_does_not_keep_a_card_open(orbit, site):
+    site.home("/a")
+    site.page("/a", viewport="", lang="")
+    orbit.add(site)
+    orbit.run()
+    card = orbit.card("viewport_missing")
+    site.page("/a", lang="")
     orbit.run()
 
     assert state(orbit, card) == ("gone", "verified")

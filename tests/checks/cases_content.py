@@ -37,6 +37,37 @@ SNIPPETS = [
     quiet("missing_title", web(title="", head=NOINDEX)),
     fires("duplicate_title", twins(title="Oak and ash"), "Oak and ash", "/x /y"),
     quiet("duplicate_title", twins(title="Oak and ash", head=canonical("/x"))),
+    fires(
+        "duplicate_title",
+        web({"/x": {"title": "Rugs"}, "/x.html": {"title": "Rugs"}}),
+        "Rugs",
+        "/x /x.html",
+    ),
+    fires(
+        "duplicate_title",
+        web({"/y": {"title": "Rugs"}}, title="Rugs", body="<a href=/y rel=next>Next</a>"),
+        "Rugs",
+        "/x /y",
+    ),
+    *(
+        quiet(
+            "duplicate_title",
+            web(
+                {
+                    "/x": {},
+                    first: {"title": "News", "body": f"<a href={second}>2</a>"},
+                    second: {"title": "News"},
+                }
+            ),
+        )
+        for first, second in [
+            ("/news/", "/news/p/2/"),
+            ("/news/1/", "/news/2/"),
+            ("/news.html", "/news-2.html"),
+            ("/news/index.html", "/news/index2.html"),
+            ("/news?p=1", "/news?p=2"),
+        ]
+    ),
     fires("multiple_titles", web(head="<title>Another</title>"), "Another"),
     quiet("multiple_titles", web(body="<svg><title>Icon</title></svg>")),
     fires("title_length", web(title="Wide WOODEN WARDROBES " * 3), "cut off"),
@@ -56,6 +87,7 @@ SNIPPETS = [
     fires("description_length", web(description="Chairs."), "only"),
     quiet("description_length", web(description=prose("d", 19))),
     fires("missing_h1", web(h1=""), "no <h1>"),
+    fires("missing_h1", web(h1="<a href=/ title=Home>&#8203;<style>a{}</style></a>"), "no <h1>"),
     quiet("missing_h1", web(h1="<svg aria-label=Alder></svg>")),
     fires("heading_order", web(body="<h3>Oak</h3>"), "<h3> “Oak” after an <h1>"),
     quiet(
@@ -93,6 +125,8 @@ CONTENT = [
     quiet("thin_content", web({"/contact-us/": {"text": "Call."}, "/login": {"text": "Hello."}})),
     quiet("thin_content", web(text="Our range:", links=["/", "/?a", "/?b"])),
     quiet("thin_content", web(text="News:", body="<h2><a href=/>Our first post</a></h2>")),
+    quiet("thin_content", web(h1="Get in touch", text="Ring us.")),
+    quiet("thin_content", web(body="<main><template id=B:0></template>Loading</main>")),
     quiet("thin_content", web(text="Watch.", body="<video src=data:,></video>")),
     fires("placeholder_text", web(body="<p>Lorem ipsum dolor sit amet, consectetur.</p>"), "Lorem"),
     fires("placeholder_text", web(title="%%title%% | Alder Yard"), "%%title%%"),
@@ -104,7 +138,9 @@ CONTENT = [
     fires("garbled_text", web(title="Itâ€™s open all day"), "Itâ€™s"),
     fires("garbled_text", web(body="<p>Gr\ufffd\ufffde</p>"), "\ufffd"),
     fires("garbled_text", web(body=f"<p>{'Привет'.encode().decode('cp1252')}</p>"), "Ð"),
-    quiet("garbled_text", web(body="<p>SÃO PAULO, AMANHÃ… Âge, “Île” à côté — 5 €</p>")),
+    quiet(
+        "garbled_text", web(body="<p>SÃO PAULO, AMANHÃ… MAÇÃ—fruta, Âge, “Île” à côté — 5 €</p>")
+    ),
     quiet("garbled_text", web(body="<p>Wrongly decoded: <code>cafÃ©</code></p>")),
     quiet("garbled_text", web({"/x": file("text/html", "<h1>Größe</h1>".encode("cp1252"))})),
     fires("hidden_text", web(body=f'<p style="text-indent:-9999px">{prose("h")}</p>'), "60 words"),
@@ -132,7 +168,17 @@ LINKS = [
     quiet(
         "broken_fragment",
         web(
-            links=["#", "#TOP", "#/route", "#!a", "/#:~:text=a", "#caf%C3%A9", "#old"],
+            links=[
+                "#",
+                "#TOP",
+                "#/route",
+                "#!a",
+                "/#:~:text=a",
+                "#caf%C3%A9",
+                "#old",
+                "#0",
+                "#a%3Ab%3Dc",
+            ],
             body="<p id=café><a name=old></a>",
         ),
     ),
@@ -315,6 +361,23 @@ SPEED = [
     fires("js_only_content", web({"/x": Reply(_SHELL)}), "1 word of main text"),
     quiet("js_only_content", web(text="Short.", head="<script>start()</script>")),
     quiet("js_only_content", web({"/x": Reply(f"<title>Empty</title>{_TAG}")})),
+    *(
+        fires(
+            "js_only_content", web({"/x": Reply(f"{body}<script src=/a.js></script>")}), "scripts"
+        )
+        for body in [
+            "<header><a href=/>Alder Yard</a></header><div id=content></div>",
+            "<div id=app>You need to enable JavaScript to run this app.</div>",
+            "<div id=root><img src=data:, alt=''></div>",
+        ]
+    ),
+    quiet(
+        "js_only_content", web(text=prose("a", 20), body="<div id=app></div><script>a()</script>")
+    ),
+    quiet(
+        "js_only_content",
+        web({"/x": file("application/xhtml+xml", f"<script src='/a.js'/><p>{_LONG}</p>")}),
+    ),
     quiet("js_changes_signals", web()),
     quiet("script_errors", web()),
 ]

@@ -46,6 +46,18 @@ STATUSES = [
     quiet("broken_internal_link", web({"/x": 403})),
     quiet("listed_url_broken", web({"/x": 404})),
     fires("server_error", web({"/x": 502}), "answers 502, twice"),
+    quiet("broken_internal_link", web(links=["{{ item.url }}"])),
+    quiet(
+        "broken_internal_link",
+        web(
+            {
+                "/x": file(
+                    "text/html; charset=shift_jis", "<a href=/s?q=木>a</a>".encode("shift_jis")
+                ),
+                "/s?q=%96%D8": {},
+            }
+        ),
+    ),
     quiet("server_error", web({"/x": 429})),
     fires("fetch_failed", hanging_up, "broke off"),
     quiet("fetch_failed", web({"/x": 404})),
@@ -75,6 +87,30 @@ STATUSES = [
     quiet("soft_404", notice("How to fix page not found errors", "Mend your 404s", "Redirect.")),
     quiet("soft_404", notice("Room 404", "Room 404", "A double room with a view of the river.")),
     quiet("soft_404", notice("Lost and found", "Lost and found", "Your coat was not found.")),
+    *(
+        fires("soft_404", notice("Alder Yard", h1, text), "it says")
+        for h1, text in [
+            ("Nothing here", "It looks like nothing was found at this location."),
+            ("We can't find the page you're looking for", "Check the address."),
+            ("Uh oh! Page not found", "That usually means the link is old or mistyped."),
+            ("Hmm, that page doesn't exist", "Go back to the home page."),
+            ("Sorry!", "The page you are looking for might have been removed."),
+            ("Oops", "The requested URL /summer was not found on this server."),
+            ("", "404 Not Found"),
+        ]
+    ),
+    fires(
+        "soft_404",
+        web({"/x": Reply("<div>Alder</div><main></main><script>a=[]</script>")}),
+        "no main",
+    ),
+    quiet("soft_404", notice("Help", "Downloads", "File not found? Clear your cache, or ring us.")),
+    quiet("soft_404", notice("Peugeot - 404 - Cars", "Peugeot 404", "Saloon, 1965, restored.")),
+    quiet(
+        "soft_404", notice("Help", "File not found", "The installer shows this message at times.")
+    ),
+    quiet("soft_404", web({"/x": Reply(f"<aside>{prose('aside')}</aside>")})),
+    quiet("soft_404", web({"/x": Reply("", 200, {"Refresh": "0 url=/"})})),
     quiet("soft_404", notice("Thanks", "Thank you", "")),
     quiet("soft_404", web(h1="", text="", body="<img src=data:, alt=Poster>")),
     quiet("soft_404", web({"/x": Reply("<div id=root></div><script src=/a.js></script>")})),
@@ -248,13 +284,19 @@ _SAME = {"title": "The same page", "text": prose("same")}
 _PIXEL = "<noscript><img src=data:, width=1 height=1></noscript>"
 CANONICALS = [
     fires("canonical_broken", web(head=canonical("/gone")), "answers 404"),
+    fires(
+        "canonical_broken",
+        web({"/y": {"head": canonical("/x")}}, head=canonical("/y")),
+        "in a loop",
+        "/x /y",
+    ),
     quiet("canonical_broken", web(head=canonical("/"))),
     fires(
         "key_page_canonicalised", web({"/y": {"links": ["/x"]}}, head=canonical("/")), "most linked"
     ),
     quiet(
         "key_page_canonicalised",
-        web({"/": {"head": "<link rel=canonical href=https://shop.example/>"}}),
+        web({"/": {"head": "<link rel=canonical href=https://shop.example/a/>"}}),
     ),
     quiet("key_page_canonicalised", web({"/x/": {"links": ["/x"]}}, head=canonical("/x/"))),
     fires(

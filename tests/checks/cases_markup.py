@@ -144,7 +144,15 @@ STRUCTURED = [
         )
     ),
     valid(crumbs({"position": 2, "name": "Oak"}, {"position": 1, "name": "Home", "item": "/"})),
-    valid('<!-- {"name": "two\nlines"} -->', "", '{"@type": "Product"}'),
+    valid('<!-- {"name": "two\nlines"} -->', "", "/* <![CDATA[ */ {} /* ]]> */"),
+    valid(thing("https://example.org/Product"), {"@context": "https://example.org", **product()}),
+    valid(
+        {"@graph": [thing("Article", publisher={"@id": "#a"}), {"@id": "/x#a", **thing("Store")}]}
+    ),
+    valid({"@type": "schema:Product", "schema:name": "Stool", "schema:offers": _OFFER}),
+    invalid('{"price": NaN}', "bad number"),
+    invalid(thing("SoftwareApplication", aggregateRating={"ratingValue": 5}), "ratingCount"),
+    invalid(thing("ProductGroup", hasVariant=product(offers=thing("Offer"))), "Offer lacks price"),
     fires("structured_data_mismatch", marked(product(offers=_OFFER), body="Now £35"), "£35"),
     quiet("structured_data_mismatch", marked(product(offers=_OFFER), body="Was £55, now £40")),
     quiet("structured_data_mismatch", marked(product(offers=_OFFER), body="Now $51")),

@@ -52,7 +52,7 @@ def test_no_page_is_an_orphan_while_its_linker_is_left_out(orbit, shop):
 
 
 def test_a_page_that_is_left_out_leaves_its_card(orbit, shop):
-    shop.page("/shop/b", title="")
+    shop.page("/shop/b", title="", links=["/gone"])
     orbit.add(shop)
     orbit.run()
     assert orbit.card("missing_title")
@@ -196,3 +196,36 @@ def test_a_bad_setting_changes_nothing(orbit, shop, pair):
 
     assert "Nothing was changed" in orbit("site", "set", pair, code=1).err
     assert orbit.json("site", "list") == before
+
+
+def test_a_left_out_link_does_not_hide_the_same_address_as_an_image_or_a_redirects_end(orbit, site):
+    site.home(
+        "/blog/old", "/new", body="<a href=/i.png><img src=/i.png alt=Oak width=9 height=9></a>"
+    )
+    site.redirect("/blog/old", "/new")
+
+    report = orbit.audit(site.url, "--include", "/blog/")
+
+    assert report.found >= {("broken_image", "/i.png"), ("broken_internal_link", "/blog/old")}
+
+
+def test_what_is_left_out_does_not_count_against_the_limit(orbit, shop):
+    assert orbit.audit(shop.url, "--include", "/caf", "--max-pages", 2)["complete"]
+
+
+def test_the_rest_of_the_sites_host_keeps_to_its_options(orbit, site):
+    site.page("/app/", links=["/logout", "/gone"], menu="")
+
+    report = orbit.audit(f"{site.url}app/", "--external", "--exclude", "*logout")
+
+    assert ("/logout" in site.hits, report.found) == (False, {("broken_external_link", "/gone")})
+
+
+def test_a_refused_login_is_an_error(orbit, shop):
+    orbit.add(shop)
+    shop.redirect("/", "/login")
+    shop.page("/login")
+    assert "still leads to" in orbit("connect", "site", "--header", "Cookie: a=1", code=1).err
+
+    lock(shop)
+    assert "Check the login" in orbit("audit", shop.url, "--auth", "ann:wrong", code=1).err

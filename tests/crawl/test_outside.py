@@ -129,3 +129,21 @@ def test_many_links_to_one_host_are_spread_over_days(orbit, site, other, clock, 
     orbit.run()
 
     assert orbit.card("broken_external_link")["pages"] == [f"{OTHER}/4"]
+
+
+@pytest.mark.parametrize("mend", ["their redirect", "our link"])
+def test_a_mended_link_leaves_its_card_at_the_next_crawl(orbit, site, other, mend):
+    site.home(f"{OTHER}/go")
+    other.redirect("/go", "/gone", 302)
+    orbit.add(site)
+    orbit.run()
+    assert orbit.card("broken_external_link")
+    if mend == "their redirect":
+        other.page("/go")
+    else:
+        site.home()
+        orbit("site", "set", "external_links=false")
+
+    orbit.run()
+
+    assert orbit.cards() == []

@@ -70,13 +70,14 @@ def test_a_fault_in_headers_is_looked_at_afresh_the_next_day(orbit, crawled, clo
     assert [card["family"] for card in orbit.cards()] == ["missing_title"]
 
 
-@pytest.mark.parametrize("reason", ["age", "user agent", "damage"])
+@pytest.mark.parametrize("reason", ["age", "user agent", "parquet", "json"])
 def test_everything_is_downloaded_again(orbit, crawled, clock, tmp_path, reason):
+    """When the copies are old, were read otherwise, or their files are damaged."""
     if reason == "age":
         clock.shift(29 * DAY)
     elif reason == "user agent":
         orbit("site", "set", "user_agent=Phone")
-    for part in tmp_path.glob("home/files/sources/**/*.parquet") if reason == "damage" else ():
+    for part in tmp_path.glob(f"home/files/sources/**/*.{reason}"):
         part.write_bytes(b"damaged")
 
     orbit.run()
@@ -120,3 +121,14 @@ def test_a_temporary_redirect_is_a_fault_once_it_has_lasted(orbit, site, clock):
 
     [fault] = orbit.show(orbit.card("temporary_redirect"))["faults"]
     assert "/new with a 302 for 8 days" in fault["evidence"]
+
+
+def test_text_that_only_a_header_garbled_stays_mended(orbit, crawled):
+    for charset in ("iso-8859-1", "utf-8"):
+        crawled.page(
+            "/b", title="Our café", headers={"Content-Type": f"text/html; charset={charset}"}
+        )
+        orbit.run("confirm", "crawl", "sweep")
+        assert ("garbled_text" in {card["family"] for card in orbit.cards()}) == (
+            charset != "utf-8"
+        )

@@ -1,5 +1,7 @@
 """Endless URL spaces are cut off, and long real ones are not."""
 
+from datetime import date
+
 import pytest
 
 from tests.support.website import Reply, html, word_for
@@ -75,3 +77,15 @@ def test_many_products_behind_one_script_are_no_trap(orbit, site):
     report = orbit.audit(site.url)
 
     assert (len(report.paths), report.found_by("crawl_trap", "parameter_sprawl")) == (601, set())
+
+
+def test_a_calendar_that_names_its_weekdays_is_left_as_early(orbit, site):
+    def month(path):
+        number = int(path.removeprefix("/diary/"))
+        first = date(2027 + number // 12, number % 12 + 1, 1)
+        return Reply(html("diary", h1=f"From {first:%A, %d %B %Y}", links=[f"/diary/{number + 1}"]))
+
+    site.home("/diary/0")
+    site.intercept = lambda path: path.startswith("/diary/") and month(path)
+
+    assert len(orbit.audit(site.url).paths) < 30

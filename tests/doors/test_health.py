@@ -152,3 +152,38 @@ def test_a_failed_audit_leaves_earlier_files_as_they_were(orbit, site, tmp_path)
     site.requests.clear()
     assert "could not write" in orbit("audit", site.url, "--report", report / "a.html", code=1).err
     assert site.requests == []
+
+
+@pytest.mark.parametrize("how", ["walled", "left out"])
+def test_what_rests_on_an_unread_page_is_not_mended(orbit, site, how):
+    site.home("/hub", "/twin", "/fine")
+    site.page("/hub", title="The same title", links=["/dead", "/deep"])
+    site.page("/twin", title="The same title")
+    site.page("/deep", links=["/deeper"])
+    site.page("/deeper")
+    site.page("/fine", description="")
+    orbit.add(site)
+    orbit.run()
+    site.page("/fine")
+    site.status("/hub", 403)
+    orbit("site", "set", f"exclude={'/hub' * (how == 'left out')}")
+    orbit.run()
+
+    gone = [c for c in orbit.json("compare")["items"] if c["kind"].endswith("_gone")]
+
+    assert [(path_of(c["url"]), c["before"]) for c in gone] == [("/fine", "missing_description")]
+    assert "same crawl" in orbit("compare", orbit.json("health")["history"][-1]["id"], code=1).err
+
+
+def test_a_pinned_page_is_watched_though_nothing_links_to_it(orbit, site):
+    site.home()
+    site.page("/landing")
+    orbit.add(site)
+    orbit("site", "set", "key_pages=/landing")
+    orbit.run()
+    assert orbit.json("page", "/landing")["key_reason"] == "pinned"
+
+    site.remove("/landing")
+    orbit.run()
+
+    assert orbit.card("listed_url_broken")["pages"] == [f"{site.url}landing"]

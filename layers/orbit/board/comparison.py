@@ -7,7 +7,8 @@ from pydantic import Field
 
 from orbit.board.browsing import browse
 from orbit.board.health import Measured, rollups_folder, view_health
-from orbit.core.errors import NotFound
+from orbit.board.pages import LEFT_OUT
+from orbit.core.errors import NotFound, OrbitError
 from orbit.core.listing import Query, Slice
 from orbit.core.store import Model
 from orbit.core.words import quoted
@@ -17,7 +18,7 @@ from orbit.team.sites import Site
 
 SNAPSHOT_OF_PAGES = """
     SELECT url, status, status_class, title, description, canonical, indexable, words, text_hash,
-    [fault.check FOR fault IN faults] AS checks FROM rows
+    [fault.check FOR fault IN faults] AS checks, related, linked_from[:5] AS linkers FROM rows
 """
 
 
@@ -56,7 +57,10 @@ class Comparison(Slice[PageChange]):
 
 
 _READ = "was.status_class = '2xx' AND now.status_class = '2xx'"
-_JUDGED = "NOT list_contains([was.status_class, now.status_class], 'unchecked')"
+_UNREAD = f"['unchecked', '{LEFT_OUT}']"
+_JUDGED = f"NOT list_has_any([was.status_class, now.status_class], {_UNREAD})"
+_HAS_GONE = "now.url ISNULL AND $is_whole AND was.url NOT IN (FROM cut_off)"
+_WAS_LOOKED_AT = f"was.url NOT IN (FROM unproven) AND (now.url NOTNULL OR {_HAS_GONE})"
 
 
 def _changed(column: str, shown: str = "{}::VARCHAR") -> tuple[str, str, str]:
@@ -82,7 +86,7 @@ _KINDS = {
     Kind.FAULT_GONE: (
         _only_in("was", "now"),
         "NULL",
-        f"{_JUDGED} AND (now.url NOTNULL OR $is_whole)",
+        f"{_JUDGED} AND {_WAS_LOOKED_AT}",
     ),
     Kind.STATUS: ("was.status", "now.status", "was.status != now.status"),
     Kind.INDEXABLE: _changed("indexable", "if({}, 'indexable', 'not indexable')"),
@@ -90,20 +94,32 @@ _KINDS = {
     Kind.NEW_PAGE: (
         "NULL",
         "now.status",
-        "was.url ISNULL AND now.status_class != '' AND $was_whole",
+        "was.url ISNULL AND now.status NOTNULL AND now.status_class != '' AND $was_whole",
     ),
     Kind.PAGE_GONE: (
         "was.status",
         "NULL",
-        "now.url ISNULL AND was.status_class != '' AND $is_whole",
+        f"{_HAS_GONE} AND was.status NOTNULL AND was.status_class != ''",
     ),
     Kind.TITLE: _changed("title"),
     Kind.DESCRIPTION: _changed("description"),
     Kind.TEXT: ("was.words || ' words'", "now.words || ' words'", _changed("text_hash")[2]),
 }
-_CHANGES = """
-    WITH pairs AS MATERIALIZED (
-        SELECT was, now FROM read_parquet($earlier) was FULL JOIN rows now ON was.url = now.url
+# Not looking is not evidence: what rests on an unread page, or lay behind one, has not gone.
+_CHANGES = f"""
+    WITH earlier AS (FROM read_parquet($earlier)),
+    unread AS (SELECT url FROM rows WHERE list_contains({_UNREAD}, status_class)),
+    unproven AS (
+        SELECT url FROM (SELECT url, unnest(related) AS other FROM earlier)
+        WHERE other IN (FROM unread)
+    ),
+    cut_off AS (
+        SELECT url FROM (SELECT url, unnest(linkers) AS linker FROM earlier)
+        WHERE linker IN (FROM unread)
+        OR (EXISTS (FROM unread) AND linker NOT IN (SELECT url FROM rows))
+    ),
+    pairs AS MATERIALIZED (
+        SELECT was, now FROM earlier was FULL JOIN rows now ON was.url = now.url
         WHERE was IS DISTINCT FROM now
     )
 """ + " UNION ALL ".join(
@@ -130,6 +146,8 @@ def compare(access: Access, site: Site, query: ComparisonQuery) -> Comparison:
         raise NotFound("It takes two crawls to compare. Crawl the site again.")
     after = _find(site, crawls, query.after) or crawls[-1]
     before = _find(site, crawls, query.before) or crawls[max(crawls.index(after) - 1, 0)]
+    if before is after:
+        raise OrbitError("Both are the same crawl. Choose an earlier one to compare it with.")
     earlier, later = (access.home.files.path(snapshot_file(site.id, c)) for c in (before, after))
     values = {
         "earlier": str(earlier),

@@ -17,6 +17,9 @@ from orbit.team.access import Access
 from orbit.team.fields import Id
 from orbit.team.sites import Site
 
+LEFT_OUT = "left_out"
+"""The class of what the crawl's options left out, which only comparisons need."""
+
 
 class PageRow(Model):
     url: str
@@ -52,6 +55,8 @@ class FaultRow(PageFault):
 class PageDetail(PageRow):
     status_class: str
     text_hash: int = 0
+    related: list[str] = []
+    """The other pages that its faults' evidence rests on."""
     linked_from: list[str]
     """The first hundred."""
     faults: list[PageFault]
@@ -85,6 +90,7 @@ PAGE_COLUMNS = {
     "in_sitemap": "BOOLEAN",
     "key_reason": "VARCHAR",
     "text_hash": "UINTEGER",
+    "related": "VARCHAR[]",
     "linked_from": "VARCHAR[]",
     "faults": 'STRUCT("check" VARCHAR, severity VARCHAR, evidence VARCHAR)[]',
 }
@@ -109,7 +115,7 @@ class LinksQuery(Query):
 def search_pages(access: Access, site: Site, query: PagesQuery) -> Slice[PageRow]:
     select = f"""
         SELECT {", ".join(PageRow.model_fields)} FROM {_PAGES}
-        WHERE $status IN ('', status_class)
+        WHERE $status IN ('', status_class) AND status_class != '{LEFT_OUT}'
         AND ($check = '' OR list_contains([fault.check FOR fault IN faults], $check))
     """
     values = {"check": query.check, "status": query.status}

@@ -165,6 +165,8 @@ def _tell(judgement: "Judgement") -> None:
             say(f"  … and {len(faults) - shown:,} more, which --json and --csv list.")
         say()
     found = counted(judgement.total, "fault")
+    if explained := judgement.total - sum(map(len, judgement.own_faults.values())):
+        found += f", of which those above explain {explained:,}"
     fetched = counted(len(judgement.crawl.fetched), "page")
     score = [] if judgement.score is None else [f"Health score: {judgement.score} of 100."]
     say(" ".join([f"Fetched {fetched} and found {found}.", *score, *judgement.caveats()]))

@@ -63,7 +63,7 @@ class AuditExports:
     def finish(self, judgement: "Judgement") -> None:
         if not (self._report or self._folder):
             return
-        from orbit.board.pages import FaultRow
+        from orbit.board.pages import LEFT_OUT, FaultRow
         from orbit.core.clock import now
         from orbit.detectors.summary import health_of, overview_of, page_rows
         from orbit.web.report import report
@@ -74,7 +74,8 @@ class AuditExports:
                 for check, found in judgement.faults.items()
                 for f in found
             )
-            write_sheets(self._folder, page_rows(judgement), faults)
+            pages = (row for row in page_rows(judgement) if row.status_class != LEFT_OUT)
+            write_sheets(self._folder, pages, faults)
         if self._report:
             address, at = judgement.crawl.survey.address, now().astimezone()
             health = health_of(judgement, at, judgement.caveats())

@@ -40,10 +40,11 @@ def write_parquet(path: Path, rows: Iterable[object], columns: Mapping[str, str]
 
 
 def derive_parquet(path: Path, sources: Sequence[Path], select: str) -> None:
-    """Write the result of a SELECT in which `rows` is all the sources, in no particular order."""
+    """Write the result of a SELECT. `rows` is all the sources, and `part` each one's place."""
     with _connect() as db:
         db.execute(f"SET preserve_insertion_order = false; SET memory_limit = '{_MEMORY_LIMIT}'")
-        statement = f"WITH rows AS NOT MATERIALIZED (FROM read_parquet($sources)) FROM ({select})"
+        rows = "SELECT *, list_position($sources, filename) AS part FROM read_parquet($sources)"
+        statement = f"WITH rows AS NOT MATERIALIZED ({rows}) FROM ({select})"
         try:
             db.execute(
                 f"COPY ({statement}) TO $path ({_FORMAT}, ROW_GROUP_SIZE 100_000)",

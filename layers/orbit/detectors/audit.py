@@ -29,7 +29,7 @@ def audit_site(
     except SiteUnreadable as unreadable:
         checks = (check for check in FORMS if check.sees_from_the_door or check in _OBSTACLES)
         judgement = Judgement(Crawl(unreadable.survey, unreadable.way_in), checks)
-        if not judgement.total:
+        if unreadable.refused_login or not judgement.total:
             raise
         return judgement
     if vitals:

@@ -13,7 +13,7 @@ from orbit.sources.crawl.pages import Page
 
 # Not "p": WordPress and others name different posts with it.
 _PAGE_NUMBER = re.compile(
-    r"[/_-](page|seite|pagina)[/_-]?\d+(\.html?)?(?=/|\?|$)"
+    r"/(page|seite|pagina)[/_-]?\d+(\.html?)?(?=/|\?|$)"
     r"|(?<=[?&])(page|paged|pg|pagenum|page_num|start|offset|[\w-]+-page)=\d+(&|$)",
     re.IGNORECASE,
 )
@@ -37,7 +37,14 @@ def families_of(pages: list[Page]) -> list[list[str]]:
             name = above
         return name
 
-    series = {page.url: series_of(page.url) for page in pages}
+    # Two spellings of an address are one series only by way of a numbered page.
+    numbered = {series_of(page.url) for page in pages if _PAGE_NUMBER.search(page.url)}
+    series = {
+        page.url: first
+        if (first := series_of(page.url)) in numbered
+        else without_index_file(page.url)
+        for page in pages
+    }
     series |= _counted_on(pages, series)
     for page in pages:
         for kin in (*page.neighbours, *(alternate.url for alternate in page.alternates)):
@@ -70,11 +77,14 @@ def _counted_on(pages: list[Page], series: dict[str, str]) -> dict[str, str]:
     }
     firsts = set()
     for page in pages:
-        first = series[page.url]
+        first = series_of(page.url)
         linked = {numbered[url] for url in page.links if url in numbered}
         if (first, 2) in linked and (first, 1) not in linked:
             firsts.add(first)
-    return {url: first for url, (first, _) in numbered.items() if first in firsts}
+    members = {url: series_of(url) for url in series} | {
+        u: first for u, (first, _) in numbered.items()
+    }
+    return {url: first for url, first in members.items() if first in firsts}
 
 
 def twins_by(pages: Iterable[Page], key: Callable[[Page], Hashable]) -> Iterator[Twins]:

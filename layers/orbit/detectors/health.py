@@ -21,7 +21,7 @@ def health_findings(judgement: Judgement) -> list[Finding]:
         _finding(
             card,
             judgement.crawl,
-            [fault for check in card.checks for fault in own[check]],
+            [fault for check in card.checks if _joins(judgement, check) for fault in own[check]],
             partial(_fate, judgement),
         )
         for card in CARDS.values()
@@ -53,15 +53,23 @@ def _finding(card: Card, crawl: Crawl, faults: list[Fault], recheck: Recheck) ->
     )
 
 
-def _fate(judgement: Judgement, check: Check, fault: Fault) -> Fate:
+def _joins(judgement: Judgement, check: Check) -> bool:
+    """An info-level check needs a key page to join a shared card, as it does to earn one."""
+    urls = (fault.url for fault in judgement.own_faults[check])
+    is_slight = check.cause and check.severity is Severity.INFO
+    return not is_slight or any(url in judgement.crawl.key_pages for url in urls)
+
+
+def _fate(judgement: Judgement, check: Check, fault: Fault) -> Fault | Fate:
     """What became of a fault that a whole crawl did not put on its card."""
     crawl = judgement.crawl
     page = crawl.pages.get(fault.url)
     if judgement.finds(check, fault.url):
-        return Fate.FOLDED
+        return Fate.FOLDED if judgement.is_on_another_card(check, fault) else fault
     if page and page.is_left_out:
         return Fate.REMOVED
-    if check.id in judgement.not_run and check.needs(crawl):
+    is_off = check.id in judgement.not_run and check.needs(crawl)
+    if is_off and check.about is not About.TARGET:
         return Fate.UNKNOWN
     if check.about is About.PAGE:
         return _fate_of_page(crawl, check, fault)
@@ -76,7 +84,7 @@ def _fate_of_target(crawl: Crawl, check: Check, fault: Fault) -> Fate:
     if page and page.disallowed and check.about is About.OBSTACLE:
         return Fate.MISSING
     rests_on_links = check.about is About.OBSTACLE or not crawl.sources(fault.url)
-    if rests_on_links and not all(map(crawl.was_seen, fault.related)):
+    if rests_on_links and not _saw_all(crawl, fault.related):
         return Fate.UNKNOWN  # The way to it may lead through the pages that went unread.
     is_dropped = not crawl.is_named(fault.url) and (fault.related or crawl.survey.saw_all_sitemaps)
     is_known = page and crawl.was_seen(fault.url) and check.can_tell(crawl, page)
@@ -89,7 +97,7 @@ def _fate_of_page(crawl: Crawl, check: Check, fault: Fault) -> Fate:
     page = crawl.pages[fault.url]
     if not page.is_document:
         return Fate.REMOVED
-    saw_enough = all(map(crawl.was_seen, fault.related)) and check.can_tell(crawl, page)
+    saw_enough = _saw_all(crawl, fault.related) and check.can_tell(crawl, page)
     return Fate.FIXED if saw_enough else Fate.UNKNOWN
 
 
@@ -111,6 +119,13 @@ def _whereabouts(crawl: Crawl, check: Check, fault: Fault) -> Fault | Fate:
         return Fate.REMOVED
     has_left = [crawl.was_seen(url) and not crawl.pages[url].is_html for url in fault.related]
     return Fate.FIXED if check.is_between_pages and has_left and all(has_left) else fault
+
+
+def _saw_all(crawl: Crawl, urls: list[str]) -> bool:
+    """A page that the crawl's options leave out is no longer part of the site."""
+    return all(
+        crawl.was_seen(url) or (url in crawl.pages and crawl.pages[url].is_left_out) for url in urls
+    )
 
 
 def _is_hidden(crawl: Crawl, url: str) -> bool:

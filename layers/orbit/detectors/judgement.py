@@ -60,6 +60,11 @@ class Judgement:
     def finds(self, check: Check, url: str) -> bool:
         return url in self._urls_of(check.id)
 
+    def is_on_another_card(self, check: Check, fault: Fault) -> bool:
+        is_key = fault.url in self.crawl.key_pages
+        has_changed_form = bool(check.on_key_pages) and is_key != check.is_for_key_pages
+        return has_changed_form or self._is_covered(check, fault)
+
     def has_found(self, check: Check) -> bool:
         return any(faults for form, faults in self.faults.items() if form.id == check.id)
 

@@ -14,7 +14,11 @@ _LANGUAGES = frozenset(
 )
 # Older and longer codes that Google uses itself.
 _SAME_AS = {"iw": "he", "in": "id", "ji": "yi", "fil": "tl", "nb": "no", "nn": "no"}
-_HREFLANG = re.compile(r"([a-z]{2,3})(?:-[a-z]{4})?(?:-([a-z]{2}))?")
+_SCRIPTS = (
+    "han[sti]|latn|cyrl|arab|aran|deva|guru|grek|hebr|jpan|kore|hang|mong|thai|beng|taml|telu|gujr"
+    "|knda|mlym|sinh|mymr|khmr|laoo|tibt|geor|armn|ethi|tfng|adlm|cans|hira|kana|bopo|orya|thaa"
+)
+_HREFLANG = re.compile(rf"([a-z]{{2,3}})(?:-(?:{_SCRIPTS}))?(?:-([a-z]{{2}}))?")
 _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8})*")
 
 

@@ -15,11 +15,17 @@ from orbit.sources.crawl.stored import Published
 
 HISTORY_LENGTH = 104
 
+# After a break, a crawl fetches some pages again in a later part.
 LINKS_OF_CRAWL = """
-    WITH anchors AS (SELECT url AS source, unnest(content.anchors) AS anchor FROM rows),
-    answers AS (SELECT url, max(status) AS status FROM rows GROUP BY url)
+    WITH last AS (
+        SELECT url, max(part) AS part, arg_max(status, part) AS status FROM rows GROUP BY url
+    ),
+    anchors AS (
+        SELECT url AS source, unnest(content.anchors) AS anchor
+        FROM rows SEMI JOIN last USING (url, part)
+    )
     SELECT source, anchor.url AS target, anchor.text AS text, anchor.rel AS rel, status
-    FROM anchors LEFT JOIN answers ON answers.url = anchor.url
+    FROM anchors LEFT JOIN last ON last.url = anchor.url
 """
 
 

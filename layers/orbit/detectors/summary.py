@@ -7,7 +7,7 @@ from datetime import datetime
 from orbit.board.faults import Fault, Severity
 from orbit.board.health import CheckResult, HealthView, Measured
 from orbit.board.overview import Example, Found, KeyPage, Overview, Section
-from orbit.board.pages import PageDetail, PageFault
+from orbit.board.pages import LEFT_OUT, PageDetail, PageFault
 from orbit.core.urls import path_of
 from orbit.detectors.check import Check
 from orbit.detectors.judgement import Judgement
@@ -23,7 +23,7 @@ MOST_CLICKS_TOLD_APART = 8
 
 def health_of(judgement: Judgement, at: datetime, caveats: list[str]) -> HealthView:
     crawl = judgement.crawl
-    counted = [page for page in _listed(judgement) if _status_class(page)]
+    counted = [page for page in _listed(judgement) if _status_class(page) not in ("", LEFT_OUT)]
     measured = Measured(
         at=at,
         pages=len(counted),
@@ -74,7 +74,9 @@ def page_rows(judgement: Judgement) -> Iterator[PageDetail]:
     for check, found in judgement.faults.items():
         for fault in found:
             faults[fault.url].append((check, fault))
-    return (_row(judgement.crawl, page, faults.get(page.url, [])) for page in _listed(judgement))
+    left_out = (page for page in judgement.crawl.pages.values() if page.is_left_out)
+    pages = {page.url: page for page in (*_listed(judgement), *left_out)}.values()
+    return (_row(judgement.crawl, page, faults.get(page.url, [])) for page in pages)
 
 
 def _is_worth_a_row(judgement: Judgement, check: Check) -> bool:
@@ -86,13 +88,17 @@ def _is_worth_a_row(judgement: Judgement, check: Check) -> bool:
 def _listed(judgement: Judgement) -> list[Page]:
     """The site's pages, and whatever else has a fault: a file, a sitemap, an outside page."""
     crawl = judgement.crawl
-    urls = [page.url for page in crawl.fetched]
+    urls = [page.url for page in crawl.fetched] + [
+        url for url in crawl.pinned if url in crawl.pages
+    ]
     urls += [fault.url for faults in judgement.faults.values() for fault in faults]
     return [crawl.pages.get(url) or Page(url, Role.PROBE) for url in dict.fromkeys(urls)]
 
 
 def _status_class(page: Page) -> str:
     """Empty for what is no page or file of the site."""
+    if page.is_left_out:
+        return LEFT_OUT
     if page.role in (Role.EXTERNAL, Role.PROBE) or page.disallowed:
         return ""
     return "unchecked" if page.problem or not page.status else f"{page.status // 100}xx"
@@ -149,6 +155,7 @@ def _row(crawl: Crawl, page: Page, faults: list[tuple[Check, Fault]]) -> PageDet
         in_sitemap=page.in_sitemap,
         key_reason=crawl.key_pages.get(page.url),
         text_hash=page.text_hash,
+        related=[*dict.fromkeys(url for _, fault in faults for url in fault.related)],
         linked_from=sources[:LINKS_KEPT],
         faults=[
             PageFault(check=check.id, severity=check.severity, evidence=fault.evidence)

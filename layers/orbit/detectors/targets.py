@@ -54,6 +54,4 @@ def _named_where(crawl: Crawl, url: str) -> str:
             return f"{how} {some_of(sources[url])}"
     if crawl.pages[url].in_sitemap:
         return "Listed in the sitemap"
-    return (
-        "It is on the list of URLs" if crawl.pages[url].is_asked_for else "It is the site's address"
-    )
+    return "It is the site's address" if url == crawl.survey.address else "You listed or pinned it"

@@ -12,7 +12,7 @@ from orbit.detectors.check import RELATED_SHOWN, About, check, page_check, seen
 from orbit.detectors.families import is_later_page, series_of
 from orbit.detectors.targets import outcome
 from orbit.sources.crawl.crawl import Crawl, Journey
-from orbit.sources.crawl.pages import Page
+from orbit.sources.crawl.pages import MAX_HOPS, Page
 from orbit.sources.crawl.signs import Sign
 
 
@@ -47,6 +47,17 @@ def canonical_broken(crawl: Crawl) -> Iterator[Fault]:
             if (journey := crawl.journey(canonical)).fails:
                 yield Fault(page.url, f"Its canonical {canonical} {outcome(journey)}.")
                 break
+        if way := _canonical_loop(crawl, page):
+            yield Fault(page.url, f"Its canonicals lead in a loop: {' → '.join(way)}.")
+
+
+def _canonical_loop(crawl: Crawl, page: Page) -> list[str]:
+    way = [page.url]
+    while len(way) <= MAX_HOPS and (step := crawl.pages.get(way[-1])) and step.canonical_elsewhere:
+        way.append(step.canonical_elsewhere)
+        if way[-1] == page.url:
+            return way
+    return []
 
 
 @check(
@@ -68,8 +79,9 @@ def key_page_canonicalised(crawl: Crawl) -> Iterator[Fault]:
         other, end = journey.urls[-1], journey.end
         if page.url not in crawl.key_pages or is_later_page(page.url):
             continue
-        # A copy of the site on a private host is right to name the public one.
-        is_own = crawl.hosts(other) or not sounds_public(host_of(page.url))
+        is_own = crawl.hosts(other)
+        if not (is_own or sounds_public(host_of(page.url))):
+            continue  # A copy of the site on a private host is right to name the public one.
         is_a_copy = (
             end and end.is_html and (end.text_hash == page.text_hash or end.title == page.title)
         )
@@ -127,6 +139,7 @@ def canonical_to_redirect(crawl: Crawl) -> Iterator[Fault]:
 @check(
     severity=Severity.OPPORTUNITY,
     cause=Cause.CANONICALS,
+    covered_by=("canonical_broken",),
     titles=(
         "1 page names a canonical that names another",
         "{n} pages name a canonical that names another",

@@ -21,9 +21,9 @@ def _with_text(crawl: Crawl) -> list[Page]:
 
 
 def _text_of(page: Page) -> object:
-    """Pages with a few words, such as photos with one caption, differ in what else they hold."""
+    """Pages with a few words, such as photos with one caption, may differ in their images."""
     is_slight = (page.words or 0) < _FEWEST_WORDS_OF_A_COPY
-    return page.text_hash, page.sketch, (page.title, *page.images) if is_slight else ()
+    return page.text_hash, page.sketch, tuple(page.images) if is_slight else ()
 
 
 @check(

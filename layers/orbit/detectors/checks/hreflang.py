@@ -57,18 +57,24 @@ def _unread_return_links(crawl: Crawl) -> str | None:
     can_tell=lambda crawl, page: not (crawl.survey.unread_sitemaps and page.alternates),
 )
 def hreflang_no_return(crawl: Crawl) -> Iterator[Fault]:
-    named = {
-        page.url: _named_pages(crawl, page) for page in crawl.pages.values() if page.is_indexable
-    }
-    for url in named:
+    translated = [*_translated(crawl)]
+    others = {each.url for page in translated for each in page.alternates}
+    read = (page for url in others if (page := crawl.pages.get(url)) and page.is_listable)
+    named = {page.url: _named_pages(crawl, page) for page in read}
+    for url in (page.url for page in translated):
         alternates = dict.fromkeys(alternate.url for alternate in crawl.pages[url].alternates)
-        if silent := [other for other in alternates if url not in named.get(other, [url])]:
+        if silent := [
+            other
+            for other in alternates
+            if other in named and without_index_file(url) not in named[other]
+        ]:
             evidence = f"It names {some_of(silent)} by hreflang, and no hreflang there names it."
             yield Fault(url, evidence, silent[:RELATED_SHOWN])
 
 
 def _named_pages(crawl: Crawl, page: Page) -> set[str]:
-    return {page.url, *(crawl.journey(other.url).urls[-1] for other in page.alternates)}
+    ends = (crawl.journey(other.url).urls[-1] for other in page.alternates)
+    return {*map(without_index_file, (page.url, *ends))}
 
 
 @check(

@@ -67,6 +67,7 @@ def missing_title(page: Page) -> str | None:
 @check(
     severity=Severity.OPPORTUNITY,
     effort=Effort.MEDIUM,
+    covered_by=("canonical_missing",),
     is_between_pages=True,
     titles=("1 page shares its title with another", "{n} pages share their title with another"),
     why="Searchers cannot tell these pages apart, and search engines may list the wrong one.",
@@ -141,7 +142,7 @@ def title_length(page: Page) -> str | None:
     severity=Severity.OPPORTUNITY,
     effort=Effort.MEDIUM,
     cause=Cause.SNIPPETS,
-    covered_by=("duplicate_title", "duplicate_content"),
+    covered_by=("duplicate_title", "duplicate_content", "canonical_missing"),
     is_between_pages=True,
     titles=(
         "1 page shares its description with another",

@@ -34,13 +34,17 @@ def broken_internal_link(crawl: Crawl) -> Iterator[Fault]:
     about=About.TARGET,
     severity=Severity.WARNING,
     covered_by=("broken_internal_link",),
-    titles=("1 address on your list does not exist", "{n} addresses on your list do not exist"),
+    titles=(
+        "1 address that you listed or pinned does not exist",
+        "{n} addresses that you listed or pinned do not exist",
+    ),
     why="Visitors and links that still lead there are lost, as after a move without redirects.",
     plan=("Redirect each address to its successor with a 301, or take it off the list.",),
 )
 def listed_url_broken(crawl: Crawl) -> Iterator[Fault]:
-    for journey in dead_journeys(crawl, (page.url for page in crawl.fetched if page.is_asked_for)):
-        yield Fault(journey.urls[0], f"It is on the list of URLs, and {outcome(journey)}.")
+    listed = (page.url for page in crawl.fetched if page.is_asked_for)
+    for journey in dead_journeys(crawl, [*crawl.pinned, *listed]):
+        yield Fault(journey.urls[0], f"You listed or pinned it, and it {outcome(journey)}.")
 
 
 @check(

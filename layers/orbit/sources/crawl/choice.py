@@ -15,8 +15,11 @@ class Choice:
         self._included = _matcher(plan.include) if plan.include else None
         self.only = frozenset(plan.only)
 
+    def excludes(self, url: str) -> bool:
+        return self._excluded.rule_against(url) is not None
+
     def leaves_out(self, url: str, role: Role, *, is_redirect_target: bool) -> bool:
-        if self._excluded.rule_against(url):
+        if self.excludes(url):
             return True
         if is_redirect_target or role not in (Role.PAGE, Role.REVISIT):
             return False

@@ -16,6 +16,9 @@ COPY_LASTS = 28 * 24 * HOUR
 BADLY_SERVED_COPY_LASTS = 12 * HOUR
 """A 304 says nothing of most headers, so only a download shows that they have been mended."""
 
+# Pages with these are few, and a header alone can mend them, so they are always downloaded.
+_MENDED_BY_HEADERS = {Sign.GARBLED, Sign.INSECURE_RESOURCE, Sign.INSECURE_FORM}
+
 
 def conditions(etag: str, modified: str) -> dict[str, str]:
     asked = {"If-None-Match": etag, "If-Modified-Since": modified}
@@ -73,7 +76,10 @@ class Copies:
     def may_stand(self, copy: Page) -> bool:
         """Whether a 304 would be enough to believe it."""
         lasts = BADLY_SERVED_COPY_LASTS if self._is_badly_served(copy) else COPY_LASTS
-        return copy.status == 200 and not copy.problem and unix_time() - copy.fetched_at < lasts
+        is_plain = (
+            copy.status == 200 and not copy.problem and _MENDED_BY_HEADERS.isdisjoint(copy.signs)
+        )
+        return is_plain and unix_time() - copy.fetched_at < lasts
 
     def _is_badly_served(self, copy: Page) -> bool:
         signs = {Sign.UNCACHED, Sign.NO_CHARSET}

@@ -44,7 +44,7 @@ class Journey:
 class Crawl:
     def __init__(self, survey: Survey, pages: Iterable[Page], pinned: Collection[str] = ()) -> None:
         self.survey = survey
-        self._pinned = pinned
+        self.pinned = dict.fromkeys(pinned)
         self.pages = {page.url: page for page in pages}
         way_in = self.journey(survey.address).urls
         self.home_url = next(url for url in reversed(way_in) if url in self.pages)
@@ -126,7 +126,8 @@ class Crawl:
         linkers: defaultdict[str, list[str]] = defaultdict(list)
         for url, sources in self.linked_from.items():
             for target in map(without_index_file, self._stands_for(url)):
-                others = (each for each in map(without_index_file, sources[:4]) if each != target)
+                pages = (self.pages[each].canonical_elsewhere or each for each in sources[:10])
+                others = (each for each in map(without_index_file, pages) if each != target)
                 linkers[target] = [*dict.fromkeys([*linkers[target], *others])][:2]
         return linkers
 
@@ -176,7 +177,7 @@ class Crawl:
         )
         reasons = {self.home_url: "the home page"}
         for reason, urls in (
-            ("pinned", self._pinned),
+            ("pinned", self.pinned),
             ("a page that sells", self._heaviest(selling)),
             ("among the most linked", self._heaviest(widely_linked)),
         ):
@@ -202,7 +203,7 @@ class Crawl:
     def is_named(self, url: str) -> bool:
         """Whether the site itself links to, loads or lists a URL, or a person did."""
         page = self.pages.get(url)
-        is_listed = page and (page.in_sitemap or page.is_asked_for)
+        is_listed = page and (page.in_sitemap or page.is_asked_for or url in self.pinned)
         return bool(self.sources(url) or is_listed or url == self.survey.address)
 
     @cached_property

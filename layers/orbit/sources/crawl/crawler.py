@@ -17,7 +17,7 @@ from orbit.core.words import counted
 from orbit.sources.crawl.choice import Choice
 from orbit.sources.crawl.copies import Copies, Shelf
 from orbit.sources.crawl.fetch import Fetcher
-from orbit.sources.crawl.frontier import Frontier, Visit
+from orbit.sources.crawl.frontier import Frontier
 from orbit.sources.crawl.outside import Outside
 from orbit.sources.crawl.pace import Pace
 from orbit.sources.crawl.pages import MAX_HOPS, SLOW_SECONDS, Page, Role
@@ -43,11 +43,14 @@ Batches = AsyncGenerator[list[Page], None]
 class SiteUnreadable(OrbitError):
     """The start page gave nothing to crawl."""
 
-    def __init__(self, survey: Survey, way_in: list[Page]) -> None:
+    def __init__(self, survey: Survey, way_in: list[Page], *, had_login: bool) -> None:
         self.survey, self.way_in = survey, way_in
         last = way_in[-1]
         what, advice = last.answer(), "Check the address and that the site is up, then try again."
-        if last.status == 401:
+        self.refused_login = had_login and last.status == 401
+        if self.refused_login:
+            advice = f"Check the login. It goes only to {origin_of(survey.address)}."
+        elif last.status == 401:
             advice = f"Give Orbit a login for {origin_of(last.url)}, then try again."
         elif last.disallowed or last.blocked:
             advice = "Let the crawler OrbitBot in, then try again."
@@ -83,7 +86,7 @@ class Crawler:
         self._scope = Scope(plan.address)
         self._choice = Choice(plan)
         self._visitor = Visitor(self._fetcher, self._scope, copies)
-        self._outside = Outside(http, plan, self._scope, copies)
+        self._outside = Outside(http, plan, self._scope, copies, self._visitor)
         self._fetched: set[str] = set()
         self._slow: list[str] = []
         self._silences = 0
@@ -110,6 +113,7 @@ class Crawler:
         files = {f"{self._scope.origin}/robots.txt", *sitemaps.files}
         frontier = Frontier(
             self._scope,
+            self._choice,
             listed=dict.fromkeys(plan.only) if plan.only and plan.explores else sitemaps.pages,
             probes=self._probes(home) if plan.explores else (),
             revisits=(url for url in plan.revisits if url not in files),
@@ -127,6 +131,11 @@ class Crawler:
                     self._heed(page)
                 self.total = self.done + len(batch) + len(frontier)
                 yield batch
+        problem = "is left out by the crawl's options"
+        yield [
+            Page(url, role, problem=problem, failure=Failure.WITHHELD, disallowed=True)
+            for url, role in frontier.left_out.items()
+        ]
         self.survey.traps = list(frontier.traps.found.values())
         if frontier.hit_limit:
             self.survey.cut_short = f"it reached its limit of {counted(plan.max_pages, 'page')}"
@@ -162,7 +171,9 @@ class Crawler:
             url = page.redirect
         await self._survey_origin(page)
         if not page.is_html:
-            raise SiteUnreadable(self.survey, list(way_in.values()))
+            raise SiteUnreadable(
+                self.survey, list(way_in.values()), had_login=bool(self._plan.login)
+            )
         return list(way_in.values())
 
     async def _survey_origin(self, home: Page) -> None:
@@ -192,14 +203,7 @@ class Crawler:
     def _next(self, frontier: Frontier, open_requests: int) -> Request | None:
         may_send = open_requests < self._pace.window and not self.survey.cut_short
         visit = frontier.next(open_requests) if may_send else None
-        return self._visit(visit) if visit else None
-
-    async def _visit(self, visit: Visit) -> Page:
-        url, role = visit.url, visit.role
-        if self._choice.leaves_out(url, role, is_redirect_target=bool(visit.hops)):
-            problem = "is left out by the crawl's options"
-            return Page(url, role, problem=problem, failure=Failure.WITHHELD, disallowed=True)
-        return await self._visitor.visit(url, role)
+        return self._visitor.visit(visit.url, visit.role) if visit else None
 
     def _absorb(self, frontier: Frontier, page: Page) -> None:
         self._fetched.add(page.url)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from orbit.core.errors import Misconfigured
 from orbit.core.files import Files
 from orbit.sources.crawl.copies import Copies, Shelf
@@ -23,13 +25,13 @@ class Earlier:
         """If its files are damaged, all is downloaded again."""
         if not (latest.published and latest.published.parts.recipe == plan.recipe):
             return
-        with suppress(Misconfigured):
+        with suppress(Misconfigured, ValidationError):
             pages = {}
             for part, page in latest.published.parts.pages_by_part(files):
                 if page.url not in done:
                     pages[page.url], self._parts[page.url] = page, part
-            self.copies = Copies(pages.values(), latest.look.home_url if latest.look else "")
             self.shelf.earlier = latest.published.parts.shelved(files)
+            self.copies = Copies(pages.values(), latest.look.home_url if latest.look else "")
 
     def fill(self, pages: Iterable[Page]) -> None:
         """Give each page that was found unchanged the content that was stored for it."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from orbit.core.scope import Scope
+from orbit.sources.crawl.choice import Choice
 from orbit.sources.crawl.pages import MAX_HOPS, Page, Role
 from orbit.sources.crawl.traps import Traps
 
@@ -30,6 +31,7 @@ class Frontier:
     def __init__(
         self,
         scope: Scope,
+        choice: Choice,
         *,
         listed: Collection[str],
         probes: Iterable[str],
@@ -38,7 +40,10 @@ class Frontier:
     ) -> None:
         self.traps = Traps()
         self.hit_limit = False
+        self.left_out: dict[str, Role] = {}
+        """What the crawl's options kept it from, unless a redirect or a tag led there after all."""
         self._scope = scope
+        self._choice = choice
         self._listed = listed
         self._seen: set[str] = set()
         self._waiting: dict[str, Visit] = {}
@@ -79,6 +84,7 @@ class Frontier:
 
     def absorb(self, page: Page) -> None:
         self._seen.add(page.url)
+        self.left_out.pop(page.url, None)
         visit = self._waiting.pop(page.url, None) or Visit(page.url, page.role)
         self._room[page.role] -= not page.disallowed
         if page.redirect:
@@ -89,7 +95,7 @@ class Frontier:
             self._add(
                 Visit(url, Role.PAGE, page.url, echoes=echoes)
                 for url in _named_by(page)
-                if url not in self._seen
+                if url not in self._seen and url not in self.left_out
             )
             for role, urls in zip(
                 _FILE_ROLES, (page.styles, page.scripts, page.images), strict=False
@@ -116,7 +122,11 @@ class Frontier:
     def _add(self, visits: Iterable[Visit]) -> None:
         for visit in visits:
             belongs = self._scope.holds if visit.role is Role.PAGE else self._scope.hosts
-            if visit.url not in self._seen and belongs(visit.url):
+            if visit.url in self._seen or not belongs(visit.url):
+                continue
+            if self._choice.leaves_out(visit.url, visit.role, is_redirect_target=bool(visit.hops)):
+                self.left_out.setdefault(visit.url, visit.role)
+            else:
                 self._seen.add(visit.url)
                 self._waiting[visit.url] = visit
                 self._line.append(visit)

@@ -9,6 +9,7 @@ from orbit.core.guard import sounds_public
 from orbit.core.http import Http
 from orbit.core.scope import Scope
 from orbit.core.urls import host_of, origin_of
+from orbit.sources.crawl.choice import Choice
 from orbit.sources.crawl.copies import HOUR, Copies, Shelf
 from orbit.sources.crawl.fetch import Fetcher
 from orbit.sources.crawl.pace import Pace
@@ -27,7 +28,9 @@ ANSWER_LASTS = 7 * 24 * HOUR
 
 
 class Outside:
-    def __init__(self, http: Http, plan: Plan, scope: Scope, copies: Copies) -> None:
+    def __init__(self, http: Http, plan: Plan, scope: Scope, copies: Copies, own: Visitor) -> None:
+        self._own = own
+        self._choice = Choice(plan)
         self._http = http
         self._plan = plan
         self._scope = scope
@@ -82,7 +85,12 @@ class Outside:
 
     def _without_asking(self, host: str, url: str) -> Page | None:
         copy = self._copies.get(url)
-        is_good = copy and copy.role is Role.EXTERNAL and copy.fetched_at and not _has_failed(copy)
+        is_good = (
+            copy
+            and copy.role is Role.EXTERNAL
+            and copy.fetched_at
+            and not self._led_to_failure(url)
+        )
         if copy and is_good and unix_time() - copy.fetched_at < ANSWER_LASTS:
             return copy
         has_had_enough = self._asked[host] >= MAX_URLS_A_HOST or self._asked_in_all >= MAX_URLS
@@ -96,7 +104,9 @@ class Outside:
         if host not in self._visitors:
             fetcher = Fetcher(self._http, Pace(1, REQUESTS_A_SECOND), self._plan, Shelf())
             self._visitors[host] = Visitor(fetcher, Scope(origin_of(url) + "/"), Copies())
-        page = await self._visitors[host].visit(url, Role.EXTERNAL)
+        # The rest of the site's own host is owed the same pace as the site.
+        visitor = self._own if self._scope.hosts(url) else self._visitors[host]
+        page = await visitor.visit(url, Role.EXTERNAL)
         is_silence = page.status in (429, 503) or page.failure is Failure.NO_REPLY
         self._silences[host] += is_silence or page.failure is Failure.NO_CONNECTION
         return page
@@ -119,7 +129,8 @@ class Outside:
     def _is_fair_to_ask(self, url: str) -> bool:
         """A link to the visitor's own machine, or with a password in it, is never followed."""
         is_local = not sounds_public(host_of(url)) and sounds_public(host_of(self._plan.address))
-        return not is_local and "@" not in origin_of(url)
+        is_excluded = self._scope.hosts(url) and self._choice.excludes(url)
+        return not is_local and not is_excluded and "@" not in origin_of(url)
 
     def _line_up(self, url: str) -> None:
         line = self._lines[host := host_of(url)]
@@ -128,8 +139,11 @@ class Outside:
 
     def _urgency(self, url: str) -> tuple[bool, int, str]:
         copy = self._copies.get(url)
-        return not (copy and _has_failed(copy)), copy.fetched_at if copy else 0, url
+        return not self._led_to_failure(url), copy.fetched_at if copy else 0, url
 
-
-def _has_failed(page: Page) -> bool:
-    return page.is_dead or page.is_server_error or page.failure is Failure.NO_HOST
+    def _led_to_failure(self, url: str) -> bool:
+        page = self._copies.get(url)
+        for _ in range(MAX_HOPS):
+            page = self._copies.get(page.redirect) if page and page.redirect else page
+        is_unanswered = page and (page.status == 429 or page.failure is Failure.NO_HOST)
+        return bool(page and (page.is_dead or page.is_server_error or is_unanswered))

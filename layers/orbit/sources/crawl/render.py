@@ -50,8 +50,8 @@ async def open_renderer(load: Load, user_agent: str) -> AsyncIterator[Render]:
         from playwright.async_api import Error, async_playwright
     except ImportError:
         raise OrbitError(
-            "Rendering needs Playwright, which only one machine can have: "
-            "`pip install 'orbit-operator[render]'`. Or crawl without rendering."
+            "Rendering needs Playwright, and works only on one machine. "
+            "Run `pip install playwright` there, or crawl without rendering."
         ) from None
     async with async_playwright() as playwright:
         try:

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from orbit.core.errors import OrbitError
 from orbit.core.home import Home
 from orbit.core.urls import origin_of
 from orbit.sources.crawl.once import crawl_once
 from orbit.sources.crawl.plan import Plan
+from orbit.sources.crawl.purposes import is_utility
 from orbit.team.crawl_keys import login_of
 from orbit.team.sites import Site
 
@@ -18,7 +20,9 @@ def plan_for(home: Home, site: Site, revisits: Collection[str]) -> Plan:
 def try_login(home: Home, site: Site, login: Mapping[str, str]) -> None:
     """Fetch the home page, and raise if that fails."""
     plan = replace(_plan(site, (), login), explores=False, render=False)
-    crawl_once(plan, trusted_origins(home, site), lambda done, total: None)
+    crawl = crawl_once(plan, trusted_origins(home, site), lambda done, total: None)
+    if crawl.home_url != site.url and is_utility(crawl.home_url.partition("?")[0]):
+        raise OrbitError(f"With this login, the site still leads to {crawl.home_url}. Check it.")
 
 
 def _plan(site: Site, revisits: Collection[str], login: Mapping[str, str]) -> Plan:

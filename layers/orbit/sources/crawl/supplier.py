@@ -8,10 +8,10 @@ from orbit.core.http import Http
 from orbit.core.scope import Scope
 from orbit.core.urls import origin_of, resolve
 from orbit.sources.crawl.choice import Choice
-from orbit.sources.crawl.copies import Shelf
+from orbit.sources.crawl.copies import Copies, Shelf
 from orbit.sources.crawl.fetch import Fetcher, redirect_of
 from orbit.sources.crawl.pace import Pace
-from orbit.sources.crawl.pages import MAX_HOPS, Role
+from orbit.sources.crawl.pages import MAX_HOPS
 from orbit.sources.crawl.plan import Plan
 from orbit.sources.crawl.reading.serving import is_script
 from orbit.sources.crawl.robots import Robots
@@ -30,6 +30,7 @@ class Supplier:
         self._own = fetcher
         self._foreign = Fetcher(http, Pace(plan.concurrency), plan, Shelf())
         self._visitor = visitor
+        self._stranger = Visitor(self._foreign, scope, Copies())
         self._choice = Choice(plan)
         self._turns = asyncio.Semaphore(plan.concurrency)
         self._kept: dict[str, Response] = {}
@@ -50,11 +51,11 @@ class Supplier:
         return None
 
     async def _may_fetch(self, url: str) -> bool:
-        if not self._scope.hosts(url):
-            return self._plan.external
-        robots = await self._visitor.robots_of(origin_of(url))
-        is_left_out = self._choice.leaves_out(url, Role.SCRIPT, is_redirect_target=False)
-        return isinstance(robots, Robots) and not robots.rule_against(url) and not is_left_out
+        is_own = self._scope.hosts(url)
+        if self._choice.excludes(url) if is_own else not self._plan.external:
+            return False
+        robots = await (self._visitor if is_own else self._stranger).robots_of(origin_of(url))
+        return isinstance(robots, Robots) and not robots.rule_against(url)
 
     async def _get(self, url: str, headers: Mapping[str, str]) -> Response:
         fetcher = self._own if self._scope.hosts(url) else self._foreign

@@ -120,7 +120,7 @@ class Visitor:
             page.problem = f"nests its tags more than the limit of {html.MAX_NESTING:,} deep"
             return
         tree = html.parse(response)
-        title = html.title_of(tree).lower()
+        title = html.title_of(tree).lower().replace("…", "...")
         if title in _CHALLENGE_TITLES or (not title and b"/_Incapsula_Resource" in response.body):
             page.problem, page.blocked = challenged(response), True
         elif response.status == 200 and self._is_read(page.url, page.role):

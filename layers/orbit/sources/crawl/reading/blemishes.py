@@ -1,12 +1,16 @@
 """Text that nobody meant visitors to get: placeholders, broken characters and hidden spam."""
 
 import re
+from itertools import islice
+
+import webencodings
 
 from orbit.core.words import counted, quoted
-from orbit.sources.crawl.reading.document import Document, short
+from orbit.sources.crawl.reading.document import Attributes, Document, lineage, short
 from orbit.sources.crawl.signs import Sign
 
 FEWEST_HIDDEN_WORDS = 50
+_MOST_HIDDEN_READ = 20
 
 _QUOTING_TAGS = ["code", "pre", "kbd", "samp", "tt", "blockquote", "q", "textarea"]
 
@@ -20,14 +24,17 @@ _UNFILLED = re.compile(r"\{\{[^{}]{1,60}\}\}|%%\w{1,30}%%|\[object Object\]|^und
 
 # UTF-8 that was read as Windows-1252: each lead byte, followed by its continuation bytes.
 _NEXT = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", errors="ignore") + "]"
+# Portuguese has words that end in a capital Ã, and punctuation may follow those.
 _MISREAD = re.compile(
-    rf"â€{_NEXT}|(?<=[a-z])Ã{_NEXT}|Ã{_NEXT}(?=[a-z])|(?:[ÐÑÎÏ]{_NEXT}){{3}}|(?:[ã-é]{_NEXT}{{2}}){{2}}"
-    r"|Â[£©®°]|ï¿½"
+    rf"â[€‚„]{_NEXT}|ðŸ{_NEXT}|(?<=[a-z])Ã{_NEXT}|(?:\bÃ|Ã(?![’—–…”“»«])){_NEXT}(?=[a-z])"  # noqa: RUF001
+    rf"|(?:[ÐÑÎÏ]{_NEXT}){{3}}|(?:[ã-é]{_NEXT}{{2}}){{2}}|Â[£©®°]|ï¿½"
 )
-_LEADS = "âÂÃÎÏÐÑãäåæçèéï"
+_LEADS = "âÂÃÎÏÐÑãäåæçèéïð"
 _MAY_BE_MISREAD = re.compile(f"[{_LEADS}]{_NEXT}")
 _LOST = re.compile(r"\w\ufffd|\ufffd[\w\ufffd]")
-_SPEAKS_OF_ENCODINGS = re.compile(r"(?i)mojibake|utf-?8|unicode|encoding")
+_SPEAKS_OF_ENCODINGS = re.compile(
+    r"(?i)mojibake|utf-?8|unicode|charset|(?:character|text) encoding"
+)
 
 _OFF_SCREEN = re.compile(r"(?:left|top|text-indent):-\d{4}")
 _HIDDEN = re.compile(r"display:none|visibility:hidden|(?:^|;)height:[01](?:px)?(?:;|$)")
@@ -38,27 +45,31 @@ _SPAM = re.compile(
 
 
 def read_hidden_text(document: Document) -> None:
-    for node, attributes in document.marked:
-        style = (attributes.get("style") or "").replace(" ", "").lower()
-        is_off_screen = bool(_OFF_SCREEN.search(style))
-        if not (is_off_screen or _HIDDEN.search(style)):
-            continue
-        spam = {
-            url: short(tag.text())
-            for tag in node.css("a[href]")
-            if (url := document.resolve(tag.attrs.sget("href")))
+    styled = [(node, marks) for node, marks in document.marked if "style" in marks]
+    hiding = {node.mem_id for node, marks in styled if _hides(marks, _HIDDEN, _OFF_SCREEN)}
+    for tag in document.tags["a"] if hiding else ():
+        href = tag.attrs.sget("href")
+        url = document.resolve(href) if "//" in href and _SPAM.search(tag.text()) else None
+        is_hidden = url and not hiding.isdisjoint(node.mem_id for node in lineage(tag))
+        if (
+            url
+            and is_hidden
             and not url.startswith(document.root)
-            and _SPAM.search(tag.text())
-        }
-        if spam and not _is_its_subject(document):
-            for url, text in spam.items():
-                document.note(Sign.HIDDEN_SPAM, f"{quoted(text, 40)} to {url}")
-        # A menu, a tab or a note for screen readers has a name or a role to be found by.
-        elif is_off_screen and attributes.keys() == {"style"}:
-            words = node.text(separator=" ").split()
-            if len(words) >= FEWEST_HIDDEN_WORDS and not node.css_first("nav, ul, form, style"):
-                sample = quoted(" ".join(words), 60)
-                document.note(Sign.OFF_SCREEN_TEXT, f"{counted(len(words), 'word')} ({sample})")
+            and not _is_its_subject(document)
+        ):
+            document.note(Sign.HIDDEN_SPAM, f"{quoted(short(tag.text()), 40)} to {url}")
+    # A menu, a tab or a note for screen readers has a name or a role to be found by.
+    nameless = (node for node, marks in styled if len(marks) == 1 and _hides(marks, _OFF_SCREEN))
+    for node in islice(nameless if hiding else (), _MOST_HIDDEN_READ):
+        words = node.text(separator=" ").split()
+        if len(words) >= FEWEST_HIDDEN_WORDS and not node.css_first("nav, ul, form, style"):
+            sample = quoted(" ".join(words), 60)
+            document.note(Sign.OFF_SCREEN_TEXT, f"{counted(len(words), 'word')} ({sample})")
+
+
+def _hides(attributes: Attributes, *ways: re.Pattern[str]) -> bool:
+    style = (attributes.get("style") or "").replace(" ", "").lower()
+    return any(way.search(style) for way in ways)
 
 
 def read_wording(document: Document) -> None:
@@ -79,7 +90,9 @@ def read_wording(document: Document) -> None:
         if not (is_quoted or _SPEAKS_OF_PLACEHOLDERS.search(prose)):
             document.note(Sign.PLACEHOLDER, _around(prose, place, before=0))
     # Where no encoding is named in time, a browser guesses better than Orbit does.
-    is_declared = document.response.charset or b"charset" in document.response.body[:1024].lower()
+    first_label = re.search(rb"(?i)charset\W+([\w:.-]+)", document.response.body[:1024])
+    labels = (document.response.charset or "", first_label[1].decode() if first_label else "")
+    is_declared = any(map(webencodings.lookup, labels))
     match = _MISREAD.search(prose) or (_LOST.search(prose) if is_declared else None)
     if match and not _SPEAKS_OF_ENCODINGS.search(prose):
         document.note(Sign.GARBLED, _around(prose, match.start(), before=20))

@@ -10,8 +10,10 @@ _NO_SNIPPET = re.compile(r"max-snippet\s*:\s*0\b")
 _SHORTHANDS = {"none": ("noindex", "nofollow"), "all": ("index", "follow")}
 _LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^<"])*)')
 _LINK_PARAMETER = re.compile(r';\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^\s;,]*))')
-_SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|$)|(?=\s|$)[^,]*)")
-_REFRESH = re.compile(r"""\s*\d(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_SRCSET_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|[^,]*)")
+_REFRESH = re.compile(
+    r"""\s*+(?:10|\d)(?:\.\d*)?[\s;,]++(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE
+)
 
 
 def robots_rules(content: str) -> set[str]:
@@ -44,7 +46,7 @@ def header_links(header: str) -> Iterator[dict[str, str | None]]:
 
 def srcset_urls(srcset: str) -> list[str]:
     """A URL runs to the next white space, so a comma inside one does not split it."""
-    return _SRCSET_CANDIDATE.findall(srcset)
+    return [url.rstrip(",") for url in _SRCSET_CANDIDATE.findall(srcset)]
 
 
 def refresh_target(content: str) -> str | None:

@@ -1,10 +1,16 @@
 """A parsed page, as the readers share it."""
 
+import re
 import sys
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
+from string import punctuation
+from urllib.parse import quote
 
+import webencodings
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from orbit.core.answers import Response
@@ -20,19 +26,30 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TAGS = ":not(span,p,li,div,code,td,tr,em,dd,dt,ul,dl,strong,b,i,br,pre,th,path,svg,option,section)"
 _MARKED = "[role], [style], [onclick], [routerlink]"
 
+# A script fills in a template's gaps, and a browser may decode what Orbit could not.
+_NOT_AS_WRITTEN = re.compile(r"\{\{|\$\{|\ufffd")
+_LABEL = re.compile(r"(?i)charset\W+([\w:.-]+)")
+_MOST_ANCESTORS = 200
+
 Attributes = Mapping[str, str | None]
 
 
 class Resolver:
     """Resolves one page's references. Pages of a site repeat theirs, so answers are shared."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, encoding: str = "utf-8") -> None:
         self.base = base
+        self._encoding = encoding
         self._root = origin_of(base) + "/"
         self._folder = base[: base.partition("?")[0].rindex("/") + 1]
 
     def __call__(self, reference: str) -> str | None:
         reference = reference.partition("#")[0].strip()
+        if "?" in reference and not reference.isascii() and "\ufffd" not in reference:
+            # Browsers spell a query, though not a path, in the page's own encoding.
+            path, _, query = reference.partition("?")
+            spelled = quote(query, punctuation, self._encoding, "xmlcharrefreplace")
+            reference = f"{path}?{spelled}"
         if reference.startswith(("/", "http://", "https://")):
             return _shared_url(self._root, reference)
         if reference[:1].isalnum() or reference.startswith("."):
@@ -44,8 +61,8 @@ class Resolver:
 @lru_cache(maxsize=50_000)
 def _shared_url(base: str, reference: str) -> str | None:
     url = page_url(base, reference)
-    # Cloudflare rewrites its links in the browser, and a browser may decode what Orbit could not.
-    is_known = url and "/cdn-cgi/" not in url and "\ufffd" not in reference
+    # Cloudflare rewrites these links in the browser; to a crawler they only look broken.
+    is_known = url and "/cdn-cgi/" not in url and not _NOT_AS_WRITTEN.search(reference)
     return sys.intern(url) if url and is_known else None
 
 
@@ -68,10 +85,31 @@ class Document:
         self.metas: dict[str, str] = {}
         """The first value of each name, once the head has been read."""
         bases = (tag.attrs.sget("href") for tag in self.tags["base"] if "href" in tag.attrs)
-        self.resolve = Resolver(resolve(page.url, next(bases, "")) or page.url)
-        by_role = (node for node, attributes in self.marked if attributes.get("role") == "main")
-        self.landmark = next(iter(self.tags["main"]), None) or next(by_role, None)
+        self.encoding = self._declared_encoding()
+        """None where a browser must guess."""
+        spelling = self.encoding if self.encoding and "utf" not in self.encoding else "utf-8"
+        self.resolve = Resolver(resolve(page.url, next(bases, "")) or page.url, spelling)
+        self.landmark = self._landmark()
         self._examples: defaultdict[Sign, dict[str, None]] = defaultdict(dict)
+
+    def _declared_encoding(self) -> str | None:
+        if self.response.body.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
+            return "utf-8"
+        metas = (tag.attrs for tag in self.tags["meta"])
+        labels = (
+            m.sget("charset") or "".join(_LABEL.findall(m.sget("content"))[:1]) for m in metas
+        )
+        known = (
+            webencodings.lookup(label) for label in chain([self.response.charset or ""], labels)
+        )
+        return next((encoding.codec_info.name for encoding in known if encoding), None)
+
+    def _landmark(self) -> LexborNode | None:
+        # React streams a page's content in after its <main>, and a script moves it there.
+        if any((tag.id or "").startswith("B:") for tag in self.tags["template"]):
+            return None
+        by_role = (node for node, attributes in self.marked if attributes.get("role") == "main")
+        return next((n for n in (*self.tags["main"], *by_role) if "hidden" not in n.attrs), None)
 
     def note(self, sign: Sign, example: str = "") -> None:
         self._examples[sign][example] = None
@@ -95,12 +133,14 @@ class Document:
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    while node is not None and node.is_element_node:
+    for _ in range(_MOST_ANCESTORS):
+        if node is None or not node.is_element_node:
+            return
         yield node
         node = node.parent
 
 
-def is_within(node: LexborNode, *names: str) -> bool:
+def is_within(node: LexborNode | None, *names: str) -> bool:
     return any(above.tag in names for above in lineage(node))
 
 

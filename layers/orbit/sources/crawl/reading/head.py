@@ -1,10 +1,8 @@
 """What a page declares about itself, in its head tags and their headers."""
 
-import codecs
 import re
 from collections import defaultdict
 
-import webencodings
 from selectolax.lexbor import LexborHTMLParser
 
 from orbit.core.words import quoted
@@ -20,7 +18,6 @@ from orbit.sources.crawl.reading.document import (
 )
 from orbit.sources.crawl.signs import Sign
 
-_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _FULL_ADDRESS = re.compile(r"\s*https?://", re.IGNORECASE)
 _RIGID = re.compile(
     r"user-scalable\s*=\s*(?:no|0)|maximum-scale\s*=\s*[01](?:\.\d*)?(?!\d)"
@@ -52,8 +49,6 @@ def _read_titles(document: Document) -> None:
 def _read_metas(document: Document) -> None:
     descriptions = []
     for meta in (tag.attributes for tag in document.tags["meta"]):
-        if "charset" in meta:
-            document.metas["charset"] = meta["charset"] or ""
         if "content" not in meta:
             continue
         name = meta.get("name") or meta.get("property") or meta.get("http-equiv") or ""
@@ -143,6 +138,8 @@ def _read_redirect(document: Document) -> None:
     for tag in document.tags["meta"] if "refresh" in document.metas else ():
         if tag.attrs.sget("http-equiv").lower() == "refresh" and not is_within(tag, "noscript"):
             ways["a meta refresh"] = directives.refresh_target(tag.attrs.sget("content"))
+    for header in document.response.header("Refresh"):
+        ways["a Refresh header"] = directives.refresh_target(header)
     for tag, attributes in document.scripts:
         if "src" not in attributes and (match := _ONLY_A_REDIRECT.fullmatch(tag.text()[:2000])):
             ways["a script"] = match[1]
@@ -154,14 +151,12 @@ def _read_redirect(document: Document) -> None:
 
 
 def _read_basics(document: Document) -> None:
-    metas, response = document.metas, document.response
+    metas = document.metas
     root = document.tree.root.attrs if document.tree.root else None
     document.page.language = short(root.sget("lang") or root.sget("xml:lang")) if root else ""
     if not document.page.language:
         document.note(Sign.NO_LANGUAGE)
-    in_a_tag = metas.get("charset") or "charset" in metas.get("content-type", "").lower()
-    in_the_header = webencodings.lookup(response.charset or "")
-    if not (in_a_tag or in_the_header or response.body.startswith(_BOMS)):
+    if not document.encoding:
         document.note(Sign.NO_CHARSET)
     if not metas.get("viewport"):
         document.note(Sign.NO_VIEWPORT)

@@ -21,6 +21,7 @@ from orbit.sources.crawl.reading.text import read_headings, read_text
 
 MAX_NESTING = 5000
 
+_CLOSED_AS_XML = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
 _BLOCK_TAG = re.compile(
     rb"<(/?)(?:div|[uod]l|section|article|aside|nav|main|header|footer|h[1-6]|blockquote|center"
     rb"|details|summary|dialog|fieldset|figure|figcaption|address|hgroup|menu|dir|pre|search)\b",
@@ -43,9 +44,12 @@ def nests_too_deep(html: bytes) -> bool:
 
 def parse(response: Response) -> LexborHTMLParser:
     """Decode by BOM, then header, then meta tag, and build the tree that a browser would."""
+    body = response.body
+    if response.media_type == "application/xhtml+xml":
+        body = _CLOSED_AS_XML.sub(rb"<\1\2></\1>", body)
     if declared := webencodings.lookup(response.charset or ""):
-        return LexborHTMLParser(webencodings.decode(response.body, declared)[0])
-    return LexborHTMLParser(response.body, encoding=True)
+        return LexborHTMLParser(webencodings.decode(body, declared)[0])
+    return LexborHTMLParser(body, encoding=True)
 
 
 def title_of(tree: LexborHTMLParser) -> str:

@@ -19,6 +19,7 @@ _FILE_NAME = re.compile(
     r"\S+\.(?:jpe?g|png|gif|webp|avif|svg|bmp)|(?:img|dscn?|dcim|pxl)[ _-]?\d{3,}[\d_-]*",
     re.IGNORECASE,
 )
+_ONE_PIXEL = re.compile(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:;|$|!)")
 _SIZING = re.compile(r"height|aspect|(?:^|\s)(?:h|size)-|absolute")
 
 
@@ -68,6 +69,7 @@ def _is_decorative(tag: LexborNode) -> bool:
     is_pixel = all(
         image.sget(side).removesuffix("px") in ("0", "1") for side in ("width", "height")
     )
+    is_pixel |= len(_ONE_PIXEL.findall(image.sget("style"))) == 2
     if is_pixel or image.sget("role").strip().lower() in ("presentation", "none"):
         return True
     return any(

@@ -29,9 +29,15 @@ _VAGUE = frozenset(
     | {"this link", "this page", "hier", "hier klicken", "mehr", "weiterlesen", "ici"}
     | {"cliquez ici", "en savoir plus", "aquí", "haz clic aquí", "leer más", "clicca qui"}
 )
+_PAGER = frozenset(
+    {"next", "previous", "prev", "older", "newer", "next page", "previous page", "older posts"}
+    | {"newer posts", "weiter", "zurück", "suivant", "précédent", "siguiente", "anterior"}
+)
+_ARROWS = " .…«»‹›←→<>"  # noqa: RUF001
+_NUMBERING = re.compile(r"(?:/index)?(?:(?:[/_-](?:page|p))?[/_-]?\d{1,5})?(?:\.\w{3,4}|/)?$")
 _PLAIN_ATTRIBUTES = frozenset({"href", "class", "id", "title", "rel", "target", "accesskey"})
-_SCRIPTED_CLASS = re.compile(r"\bjs|modal|popup|toggle|tab\b|trigger|open|close|btn|button")
-_ROUTE = re.compile(r"[/!=?&]|:~:")
+_SCRIPTED_CLASS = re.compile(r"\bjs|modal|popup|toggle|tab\b|trigger|open|close")
+_ROUTE = re.compile(r"(?i)[/!=?&]|:~:|%2f|%3d|^0$")
 _LOCAL = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])[:/]")
 _MAIL_ADDRESS = re.compile(r"[^@\s]@[^@\s.]+\.[^@\s]")
 _GOES_TO = re.compile(r"""location(?:(?:\.href)?\s*=|\.assign\()\s*["']([^"']+)["']\s*(?:[;)]|$)""")
@@ -86,7 +92,10 @@ class _Links:
             return
         anchor = Anchor(url, name_of(tag), link.get("rel") or "")
         self._document.content.anchors.append(anchor)
-        if len(anchor.text) < 20 and anchor.text.lower().strip(" .…»›→>") in _VAGUE:  # noqa: RUF001
+        words = anchor.text.lower().strip(_ARROWS) if len(anchor.text) < 20 else "many words"
+        if words.isdigit() or words in _PAGER or (anchor.text and not words):
+            self._read_pager(url)
+        if words in _VAGUE:
             self._vague.append((tag, anchor))
         else:
             self._described.add(url)
@@ -103,8 +112,7 @@ class _Links:
         self._fragments[page.url] = {
             name
             for name in sorted(unanswered)[:_MOST_LOOKED_UP]
-            # A script may look the name up, as for a tab.
-            if not any(f"{mark}{name}{mark}".encode() in document.response.body for mark in "\"'")
+            if not _may_be_looked_up(name, document.response.body)
         }
         page.fragments = {
             url: "\n".join(sorted(names)) for url, names in self._fragments.items() if names
@@ -128,10 +136,18 @@ class _Links:
         elif url == self._document.page.url:
             self._ids.add(fragment)
 
+    def _read_pager(self, url: str) -> None:
+        """The next page of a list lies beside or below it. A blog's next post does not."""
+        page = self._document.page
+        shorter, longer = sorted((_stem(page.url), _stem(url)), key=len)
+        is_below = longer.startswith(f"{shorter}/") and f"{shorter}/" != self._document.root
+        if (shorter == longer or is_below) and url not in page.neighbours[-50:]:
+            page.neighbours.append(url)
+
     def _read_rel(self, anchor: Anchor) -> None:
         document, rel = self._document, anchor.rel.lower().split()
         if "next" in rel or "prev" in rel:
-            document.page.neighbours.append(anchor.url)
+            self._read_pager(anchor.url)
         is_own = anchor.url.startswith(document.root) and anchor.url != document.page.url
         is_meant = "ugc" in rel or "sponsored" in rel
         if "nofollow" in rel and is_own and not is_meant and not is_utility(anchor.url):
@@ -139,7 +155,7 @@ class _Links:
 
     def _read_unfollowed(self, href: str, link: Attributes) -> None:
         # Anything more may be for a script that mends the address, as against spam.
-        if any(name.startswith(("on", "data-")) for name in link) or re.search("{{|\\${", href):
+        if any(name.startswith(("on", "data-")) for name in link):
             return
         scheme, _, rest = href.partition(":")
         target = unquote(rest.partition("?")[0]).strip()
@@ -150,16 +166,26 @@ class _Links:
                 self._document.note(Sign.BAD_CONTACT_LINK, quoted(href))
             case "javascript":
                 _note_if_unlinked(self._document, rest)
-            case web if web in ("http", "https") or href.startswith("//"):
+            case web if (web in ("http", "https") or href.startswith("//")) and "{" not in href:
                 try:
                     join_url(self._document.resolve.base, href)
                 except ValueError:
                     self._document.note(Sign.MALFORMED_LINK, quoted(href))
 
 
+def _stem(url: str) -> str:
+    return _NUMBERING.sub("", url.partition("?")[0][-200:]).rstrip("/")
+
+
 @lru_cache(maxsize=1000)
 def _is_scripted(classes: str) -> bool:
     return bool(_SCRIPTED_CLASS.search(classes))
+
+
+def _may_be_looked_up(name: str, html: bytes) -> bool:
+    """By a script, as for a tab: the page quotes the name, and not merely as a class."""
+    spellings = (f"{mark}{name}{mark}".encode() for mark in "\"'")
+    return any(html.count(each) > html.count(b"class=" + each) for each in spellings)
 
 
 def _is_really_vague(tag: LexborNode, anchor: Anchor) -> bool:

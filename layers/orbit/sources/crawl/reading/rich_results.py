@@ -10,11 +10,15 @@ BUSINESSES = frozenset(
     BeautySalon HairSalon DaySpa HealthAndBeautyBusiness HealthClub RealEstateAgent TravelAgency
     ProfessionalService FinancialService AccountingService InsuranceAgency Plumber Electrician
     Locksmith RoofingContractor GeneralContractor HVACBusiness HomeAndConstructionBusiness
-    BikeStore BookStore ClothingStore FurnitureStore HardwareStore Florist""".split()  # noqa: SIM905
+    BikeStore BookStore ClothingStore FurnitureStore HardwareStore Florist Pharmacy Optician Winery
+    Brewery FastFoodRestaurant GroceryStore JewelryStore ShoeStore PetStore ElectronicsStore Notary
+    ChildCare ExerciseGym NailSalon MovingCompany HousePainter BedAndBreakfast Hostel Motel Resort
+    AutomotiveBusiness MedicalBusiness EntertainmentBusiness SportsActivityLocation""".split()  # noqa: SIM905
 )
 _EVENTS = frozenset(
     """Event MusicEvent BusinessEvent SportsEvent TheaterEvent EducationEvent ComedyEvent
-    DanceEvent ExhibitionEvent Festival FoodEvent SocialEvent""".split()  # noqa: SIM905
+    DanceEvent ExhibitionEvent Festival FoodEvent SocialEvent ChildrensEvent LiteraryEvent
+    SaleEvent ScreeningEvent VisualArtsEvent Hackathon""".split()  # noqa: SIM905
 )
 
 # Each entry names the properties of which one will do.
@@ -33,8 +37,9 @@ _REQUIRED = {
     **dict.fromkeys(BUSINESSES, ("name", "address")),
     **dict.fromkeys(_EVENTS, ("name", "startDate", "location")),
 }
-_PARTS = ("review", "aggregateRating")
-_MENTIONS = ("itemReviewed", "itemOffered", "mentions", "isVariantOf", "hasVariant", "isRelatedTo")
+_PARTS = {"review": "Review", "aggregateRating": "AggregateRating"}
+# Under any other property, an item is only mentioned, or judged with the item that it is part of.
+_SUBJECT_ROLES = {"mainEntity", "breadcrumb", "video"}
 
 
 def subjects_of(graph: Graph) -> list[Item]:
@@ -46,9 +51,10 @@ def subjects_of(graph: Graph) -> list[Item]:
 
 def shortcomings(graph: Graph) -> Iterator[str]:
     for item in subjects_of(graph):
-        # An AggregateOffer is judged with the product that it belongs to.
-        is_known = (types_of(item) - {"AggregateOffer"}) & _REQUIRED.keys()
-        if is_known and not graph.is_named_by_another(item, _MENTIONS):
+        roles = graph.roles_of(item)
+        # A product's own reviews point back to it.
+        roles -= {"itemReviewed"} if any(graph.values(item, name) for name in _PARTS) else set()
+        if not roles or roles & _SUBJECT_ROLES:
             yield from _subject_lacks(graph, item)
         for trail in graph.children(item, "breadcrumb"):
             yield from _crumbs_lack(graph, trail)
@@ -56,16 +62,15 @@ def shortcomings(graph: Graph) -> Iterator[str]:
 
 def _subject_lacks(graph: Graph, item: Item) -> Iterator[str]:
     kinds = types_of(item)
-    yield from _lacks(graph, item)
-    rating = kinds & {"Review", "AggregateRating"}
-    if rating and not (
-        graph.values(item, "itemReviewed") or graph.is_named_by_another(item, _PARTS)
-    ):
+    yield from _lacks(graph, item, kinds)
+    if (rating := kinds & {*_PARTS.values()}) and not graph.values(item, "itemReviewed"):
         yield f"{min(rating)} lacks itemReviewed"
-    for part in (part for name in _PARTS for part in graph.children(item, name)):
-        yield from _lacks(graph, part)
-    if "Product" in kinds:
-        yield from _offers_lack(graph, item)
+    for name, kind in _PARTS.items():
+        for part in graph.children(item, name):
+            yield from _lacks(graph, part, {kind})
+    for product in (item, *graph.children(item, "hasVariant")):
+        for offer in graph.children(product, "offers") if "Product" in types_of(product) else ():
+            yield from _lacks(graph, offer, types_of(offer) & {"AggregateOffer"} or {"Offer"})
     if "BreadcrumbList" in kinds:
         yield from _crumbs_lack(graph, item)
 
@@ -75,19 +80,13 @@ def price_of(graph: Graph, offer: Item) -> str:
     return graph.text(offer, "price") or next(filter(None, specified), "")
 
 
-def _lacks(graph: Graph, item: Item) -> Iterator[str]:
-    for kind in sorted(types_of(item)):
+def _lacks(graph: Graph, item: Item, kinds: set[str]) -> Iterator[str]:
+    for kind in sorted(kinds):
         for choice in (names.split() for names in _REQUIRED.get(kind, ())):
             if not any(graph.values(item, name) for name in choice):
                 yield f"{kind} lacks {choice[0] if kind == 'JobPosting' else ' or '.join(choice)}"
-
-
-def _offers_lack(graph: Graph, product: Item) -> Iterator[str]:
-    for offer in graph.children(product, "offers"):
-        if "AggregateOffer" in types_of(offer):
-            yield from _lacks(graph, offer)
-        elif not (graph.values(offer, "price") or price_of(graph, offer)):
-            yield "Offer lacks price"
+    if "Offer" in kinds and not (graph.values(item, "price") or price_of(graph, item)):
+        yield "Offer lacks price"
 
 
 def _crumbs_lack(graph: Graph, trail: Item) -> Iterator[str]:

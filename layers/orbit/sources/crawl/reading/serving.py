@@ -35,7 +35,7 @@ def may_be_mislabelled(url: str, response: Response) -> bool:
 
 def steering_headers(response: Response) -> str:
     links = (link for link in response.header("Link") if re.search("(?i)canonical|hreflang", link))
-    return "\n".join([*response.header("X-Robots-Tag"), *links])
+    return "\n".join([*response.header("X-Robots-Tag"), *response.header("Refresh"), *links])
 
 
 def read_serving(page: Page, response: Response) -> None:

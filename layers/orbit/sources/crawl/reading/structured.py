@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"\d[\d.,' ]{0,15}")
 
 def read_structured_data(document: Document) -> None:
     if blocks := document.content.structured_data:
-        graph = Graph(blocks)
+        graph = Graph(blocks, document.resolve.base)
         for problem in (*graph.errors, *shortcomings(graph)):
             document.note(Sign.INVALID_DATA, problem)
         for item in subjects_of(graph):

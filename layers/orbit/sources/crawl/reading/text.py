@@ -1,6 +1,7 @@
 """A page's headings and main text, and whether there is anything there."""
 
 import re
+from calendar import day_abbr, day_name, month_abbr, month_name
 from itertools import pairwise
 from zlib import crc32
 
@@ -9,20 +10,27 @@ from selectolax.lexbor import LexborNode
 from orbit.core.words import quoted
 from orbit.sources.crawl.likeness import sketch_of
 from orbit.sources.crawl.pages import FEW_WORDS, Pair
-from orbit.sources.crawl.reading.document import Document, name_of
+from orbit.sources.crawl.reading.document import Document, short
 from orbit.sources.crawl.reading.notices import not_found_notice
-from orbit.sources.crawl.reading.resources import TRACKER
+from orbit.sources.crawl.reading.shells import is_shell
 from orbit.sources.crawl.signs import Sign
 
 MANY_ELEMENTS = 10_000
 _LINKS_OF_A_LIST = 3
-# A shell shows no more than a word like "Loading…" until its scripts have run.
-_SHELL_TEXT_LENGTH = 30
+_FEWEST_WORDS_OF_PROSE = 20
+_MOST_WORDS_OF_A_CALENDAR = 200
 
 _NOT_MAIN_TAGS = ("script", "style", "noscript", "template", "nav", "aside", "footer")
 _NOT_MAIN_ROLES = ("navigation", "complementary", "contentinfo", "search")
-_MEDIA = ("img", "video", "audio", "iframe", "frame", "embed", "object", "canvas")
-_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root"
+_LIST_ENTRIES = "h2 a[href], h3 a[href], li a[href], article a[href]"
+_MORE_THAN_TEXT = (
+    "img, video, audio, iframe, embed, object, canvas, input, textarea, select, address,"
+    "a[href^='mailto:'], a[href^='tel:']"
+)
+_CONTACT = re.compile(r"(?i)contact|kontakt|contatt|contato|get in touch|find us")
+_DATE_NAMES = frozenset(
+    name.lower().encode() for name in (*month_name, *month_abbr, *day_name, *day_abbr) if name
+)
 # Chinese, Japanese, Korean, Thai, Lao, Burmese and Khmer: a character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _UNSPACED_CHARACTER = re.compile(f"([{_UNSPACED}])")
@@ -30,12 +38,12 @@ _UNSPACED_LEAD_BYTES = bytes([0xE0, 0xE1, *range(0xE3, 0xEE)])
 
 
 def read_headings(document: Document) -> None:
-    headings = [Pair(tag.tag or "", name_of(tag)) for tag in document.tags["heading"]]
+    headings = [*map(_heading, document.tags["heading"])]
     document.content.headings = headings
     document.page.has_h1 = any(heading.name == "h1" and heading.value for heading in headings)
     if any(_skips(*pair) for pair in pairwise(headings)):
         # Menus and footers keep outlines of their own.
-        own = [Pair(tag.tag or "", name_of(tag)) for tag in document.in_main("heading")]
+        own = [*map(_heading, document.in_main("heading"))]
         for above, below in (pair for pair in pairwise(own) if _skips(*pair)):
             step = f"<{below.name}> {quoted(below.value, 60)} after an <{above.name}>"
             document.note(Sign.SKIPPED_HEADING, step)
@@ -55,9 +63,20 @@ def read_text(document: Document) -> None:
         tokens = encoded.split()
     page.words, page.sketch = len(tokens), sketch_of(tokens, encoded)
     page.text_hash = crc32(encoded)
-    page.wording_hash = crc32((page.title.encode() + encoded).translate(None, b"0123456789 "))
+    page.wording_hash = crc32(_wording(page.title, tokens, encoded))
     if main and page.words < 2 * FEW_WORDS:
         _read_short_page(document, main)
+
+
+def _heading(tag: LexborNode) -> Pair:
+    """Its text, or else what its picture says."""
+    text = tag.text()
+    for unread in tag.css("style, script") if "{" in text or "(" in text else ():
+        text = text.replace(unread.text(), "")
+    if not (text := short(text.replace("\u200b", "").replace("\ufeff", ""))):
+        pictures = (each.attrs for each in tag.css("img, svg"))
+        text = short(" ".join(each.sget("alt") or each.sget("aria-label") for each in pictures))
+    return Pair(tag.tag or "", text)
 
 
 def _skips(above: Pair, below: Pair) -> bool:
@@ -83,39 +102,39 @@ def _without_frame(document: Document) -> LexborNode | None:
     )
     for node in (*(node for name in _NOT_MAIN_TAGS for node in document.tags[name]), *by_role):
         node.decompose(recursive=False)
-    landmark = document.landmark
-    # A theme may leave its landmark empty, and put the text beside it.
+    landmark, body = document.landmark, document.tree.body
     if landmark and (landmark.css_first("p, li, td, img") or landmark.text(strip=True)):
         return landmark
+    # A theme may leave its landmark empty, and put the text beside it.
+    if landmark and not (body and _has_prose(body)):
+        return landmark
     document.note(Sign.NO_MAIN_LANDMARK)
-    beside = document.tree.body
-    for header in beside.css("body > header") if beside and landmark else ():
-        header.decompose(recursive=False)
-    return beside
+    return body
+
+
+def _has_prose(node: LexborNode) -> bool:
+    return len(node.text(separator=" ").split()) >= _FEWEST_WORDS_OF_PROSE
 
 
 def _read_short_page(document: Document, main: LexborNode) -> None:
     page, text = document.page, document.content.text
-    links = len(main.css("a[href]"))
-    has_media = bool(main.css_first(", ".join(_MEDIA)) or document.tags["frame"])
-    has_form = bool(main.css_first("input, textarea, select, a[href^='mailto:'], a[href^='tel:']"))
-    builds = any(
-        "json" not in (script.get("type") or "") and not TRACKER.search(f"{script} {tag.text()}")
-        for tag, script in document.scripts
-    )
-    has_content = page.has_h1 or links or has_media or has_form
-    is_bare = len(text) < _SHELL_TEXT_LENGTH and not has_content
-    awaits_app = (page.words or 0) < FEW_WORDS and any(
-        not node.text(strip=True) and not node.css_first("img, a")
-        for node in document.tree.css(_MOUNT_POINTS)
-    )
-    page.script_only = builds and (is_bare or awaits_app)
-    if page.script_only:
-        return
     if notice := not_found_notice(page.title, document.content.headings, text):
         document.note(Sign.NOTHING_HERE, f"it says {quoted(notice)}")
-    elif not (text or has_content or main.css_first("svg, [style]")):
-        document.note(Sign.NOTHING_HERE, "it has no main text")
-    is_a_list = links >= _LINKS_OF_A_LIST or main.css_first("h2 a[href], h3 a[href], li a[href]")
-    if has_media or has_form or is_a_list:
+        return
+    page.script_only = (page.words or 0) < FEW_WORDS and is_shell(document, main)
+    is_a_list = len(main.css("a[href]")) >= _LINKS_OF_A_LIST or main.css_first(_LIST_ENTRIES)
+    is_for_contact = any(_CONTACT.match(each.value) for each in document.content.headings)
+    is_elsewhere = document.tags["frame"] or any(map(_has_prose, document.tags["aside"]))
+    if is_a_list or is_for_contact or is_elsewhere or main.css_first(_MORE_THAN_TEXT):
         document.note(Sign.MORE_THAN_TEXT)
+    elif not (text or page.script_only or page.has_h1 or main.css_first("a[href], svg, [style]")):
+        document.note(Sign.NOTHING_HERE, "it has no main text")
+
+
+def _wording(title: str, tokens: list[bytes], text: bytes) -> bytes:
+    """Without numbers and, on a page as short as an empty calendar's, the names in dates."""
+    if len(tokens) < _MOST_WORDS_OF_A_CALENDAR:
+        words = (*title.encode().split(), *tokens)
+        text = b"".join(word for word in words if word.strip(b",.").lower() not in _DATE_NAMES)
+        return text.translate(None, b"0123456789")
+    return (title.encode() + text).translate(None, b"0123456789 ")
