@@ -107,6 +107,10 @@ CONTENT = [
     quiet("duplicate_content", web({"/x": {"text": _LONG}, "/x?page=2": {"text": _LONG}})),
     quiet("duplicate_content", twins(text=_LONG, head=hreflang(en_GB="/x", en_US="/y"))),
     quiet("duplicate_content", twins(h1="", text="")),
+    quiet(
+        "duplicate_content",
+        web({p: {"body": f"<main>Offers</main><main>{prose(p)}</main>"} for p in ("/x", "/y")}),
+    ),
     quiet("duplicate_content", twins(h1="Page not found", text="")),
     fires("near_duplicate_content", web({"/y": {"text": _EDITED}}, text=_LONG), "wording", "/x /y"),
     fires(

@@ -97,6 +97,7 @@ STATUSES = [
             ("Sorry!", "The page you are looking for might have been removed."),
             ("Oops", "The requested URL /summer was not found on this server."),
             ("", "404 Not Found"),
+            ("Recipe not found", "Sorry about that."),
         ]
     ),
     fires(
@@ -111,6 +112,7 @@ STATUSES = [
     ),
     quiet("soft_404", web({"/x": Reply(f"<aside>{prose('aside')}</aside>")})),
     quiet("soft_404", web({"/x": Reply("", 200, {"Refresh": "0 url=/"})})),
+    quiet("soft_404", web({"/x": Reply("<body onload='location = next()'>")})),
     quiet("soft_404", notice("Thanks", "Thank you", "")),
     quiet("soft_404", web(h1="", text="", body="<img src=data:, alt=Poster>")),
     quiet("soft_404", web({"/x": Reply("<div id=root></div><script src=/a.js></script>")})),

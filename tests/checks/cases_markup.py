@@ -150,6 +150,7 @@ STRUCTURED = [
         {"@graph": [thing("Article", publisher={"@id": "#a"}), {"@id": "/x#a", **thing("Store")}]}
     ),
     valid({"@type": "schema:Product", "schema:name": "Stool", "schema:offers": _OFFER}),
+    valid(product(Offers=_OFFER), "\ufeff{}"),
     invalid('{"price": NaN}', "bad number"),
     invalid(thing("SoftwareApplication", aggregateRating={"ratingValue": 5}), "ratingCount"),
     invalid(thing("ProductGroup", hasVariant=product(offers=thing("Offer"))), "Offer lacks price"),

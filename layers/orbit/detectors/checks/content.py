@@ -13,8 +13,6 @@ from orbit.sources.crawl.pages import FEW_WORDS, Page
 from orbit.sources.crawl.purposes import is_contact_page, is_utility
 from orbit.sources.crawl.signs import Sign
 
-_FEWEST_WORDS_OF_A_COPY = 10
-
 
 def _with_text(crawl: Crawl) -> list[Page]:
     return [page for page in crawl.listable if page.words and Sign.NOTHING_HERE not in page.signs]
@@ -22,7 +20,7 @@ def _with_text(crawl: Crawl) -> list[Page]:
 
 def _text_of(page: Page) -> object:
     """Pages with a few words, such as photos with one caption, may differ in their images."""
-    is_slight = (page.words or 0) < _FEWEST_WORDS_OF_A_COPY
+    is_slight = (page.words or 0) < FEW_WORDS
     return page.text_hash, page.sketch, tuple(page.images) if is_slight else ()
 
 

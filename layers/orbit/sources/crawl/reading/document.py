@@ -109,7 +109,9 @@ class Document:
         if any((tag.id or "").startswith("B:") for tag in self.tags["template"]):
             return None
         by_role = (node for node, attributes in self.marked if attributes.get("role") == "main")
-        return next((n for n in (*self.tags["main"], *by_role) if "hidden" not in n.attrs), None)
+        shown = [node for node in self.tags["main"] or by_role if "hidden" not in node.attrs]
+        outermost = [node for node in shown if not is_within(node.parent, "main")]
+        return outermost[0] if len(outermost) == 1 else None
 
     def note(self, sign: Sign, example: str = "") -> None:
         self._examples[sign][example] = None

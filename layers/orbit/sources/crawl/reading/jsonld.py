@@ -12,7 +12,7 @@ from ada_url import join_url
 Item = dict[str, Any]
 
 _VOCABULARY = re.compile(r"^(?:schema:|https?://(?:www\.)?schema\.org/)")
-_OPENING = re.compile(r"(?:\s|<!--|(?://|/\*)? ?<!\[CDATA\[ ?(?:\*/)?)*+")
+_OPENING = re.compile(r"(?:[\s\ufeff]|<!--|(?://|/\*)? ?<!\[CDATA\[ ?(?:\*/)?)*+")
 _CLOSINGS = ("-->", "*/", "]]>", "/*", "//", ";")
 
 
@@ -58,7 +58,11 @@ class Graph:
 
     def _plain(self, item: Item) -> Item:
         """One spelling for each name and each id."""
-        item = {_VOCABULARY.sub("", name): value for name, value in item.items()}
+        names = (_VOCABULARY.sub("", name) for name in item)
+        # Wix writes "Offers", and Google takes it.
+        item = dict(
+            zip((name[:1].lower() + name[1:] for name in names), item.values(), strict=True)
+        )
         if isinstance(item.get("@id"), str):
             with suppress(ValueError):
                 item["@id"] = join_url(self._base, item["@id"])

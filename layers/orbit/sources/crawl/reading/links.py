@@ -93,7 +93,7 @@ class _Links:
         anchor = Anchor(url, name_of(tag), link.get("rel") or "")
         self._document.content.anchors.append(anchor)
         words = anchor.text.lower().strip(_ARROWS) if len(anchor.text) < 20 else "many words"
-        if words.isdigit() or words in _PAGER or (anchor.text and not words):
+        if words.removeprefix("page ").isdigit() or words in _PAGER or (anchor.text and not words):
             self._read_pager(url)
         if words in _VAGUE:
             self._vague.append((tag, anchor))

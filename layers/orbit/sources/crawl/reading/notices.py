@@ -43,8 +43,8 @@ _FILLER = (
     r"(?:\W|oops|whoops|uh.oh|hm+|sorry|we|error|erreur|fehler|404|410|http|die|la|the|this|that)*"
 )
 _HEADLINE = re.compile(
-    rf"{_FILLER}(?:{_THING} {_IS_GONE}|no such {_THING}|not found|nothing (?:found|here)|404"
-    rf"|{_SENTENCE.pattern}){_FILLER}"
+    rf"{_FILLER}(?:{_THING} {_IS_GONE}|no such {_THING}|(?:\w+ )?not found"
+    rf"|nothing (?:found|here)|404|{_SENTENCE.pattern}){_FILLER}"
 )
 _CONSOLES = re.compile(
     r"sorry|looking for|home ?page|go (?:back|home)|back to|return to|search|moved|removed|mistyped"
@@ -67,7 +67,7 @@ def not_found_notice(title: str, headings: Sequence[Pair], text: str) -> str | N
     shown = [each.value for each in headings if each.name in ("h1", "h2") and each.value][:3]
     for heading in shown:
         rest = rest.replace(_plain(heading), "", 1)
-    agrees = sentence or _CONSOLES.search(rest)
+    agrees = sentence or _CONSOLES.search(rest) or "page not found" in _plain(" ".join(shown))
     # A page with a heading of its own may bear a number such as 404 in its title.
     is_slight = len(rest.split()) <= _MOST_WORDS_OF_NO_ACCOUNT
     for line in (*shown, title, text):

@@ -17,7 +17,7 @@ _PLEA = re.compile(
     r"|javascript (?:is )?(?:required|disabled|enabled)"
 )
 _WRITES = re.compile(
-    r"innerHTML|innerText|textContent|document\.write|[rR]ender|[mM]ount|\bimport\b"
+    r"innerHTML|innerText|textContent|document\.write|[rR]ender|[mM]ount|location|\bimport\b"
 )
 _ADDS = re.compile(r"append|insert|replaceChildren|\.html\(")
 
@@ -26,6 +26,8 @@ def is_shell(document: Document, main: LexborNode) -> bool:
     scripts = [
         (script.get("src"), tag.text()) for tag, script in document.scripts if is_run(script)
     ]
+    onload = document.tree.body and document.tree.body.attrs.sget("onload")
+    scripts += [(None, onload)] if onload else []
     if not scripts:
         return False
     words = _own_words(main)
