@@ -109,3 +109,15 @@ def test_without_chromium_the_message_says_what_to_install(orbit, site, monkeypa
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
 
     assert "playwright install chromium" in orbit("audit", site.url, "--render", code=1).err
+
+
+def test_a_site_can_be_rendered_on_its_schedule(orbit, site):
+    site.home(title="", body=script("document.title = 'Given by a script'"))
+    orbit.add(site)
+    orbit.run()
+    assert orbit.card("missing_title")
+
+    orbit("site", "set", "render=true")
+    orbit.run()
+
+    assert orbit.cards() == []

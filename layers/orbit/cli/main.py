@@ -65,7 +65,7 @@ def _refuse_broken_text(arguments: list[str]) -> None:
 
 def main() -> None:
     # A crawl keeps millions of objects, which the collector would look through again and again.
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 20, 20)
     # A polite kill winds down as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -14,7 +14,6 @@ from orbit.core.errors import Misconfigured
 
 T = TypeVar("T")
 
-_MEMORY_LIMIT = "500MB"
 _FORMAT = "FORMAT parquet, COMPRESSION zstd"
 
 
@@ -42,7 +41,9 @@ def write_parquet(path: Path, rows: Iterable[object], columns: Mapping[str, str]
 def derive_parquet(path: Path, sources: Sequence[Path], select: str) -> None:
     """Write the result of a SELECT. `rows` is all the sources, and `part` each one's place."""
     with _connect() as db:
-        db.execute(f"SET preserve_insertion_order = false; SET memory_limit = '{_MEMORY_LIMIT}'")
+        # Joins stay as written: DuckDB takes an unnested list for small, and would hold it whole.
+        db.execute("SET disabled_optimizers = 'build_side_probe_side, join_order'")
+        db.execute("SET preserve_insertion_order = false")
         rows = "SELECT *, list_position($sources, filename) AS part FROM read_parquet($sources)"
         statement = f"WITH rows AS NOT MATERIALIZED ({rows}) FROM ({select})"
         try:

@@ -26,8 +26,9 @@ _TEMPLATE_SHARE = 0.05
 
 
 def sketch_of(words: Sequence[bytes], text: bytes) -> str:
-    if len(words) > _MOST_WORDS_IN_RUNS:
-        hashes = list(map(crc32, text.split(b". ")))
+    sentences = text.split(b". ") if len(words) > _MOST_WORDS_IN_RUNS else []
+    if len(sentences) > SKETCH_LENGTH:
+        hashes = list(map(crc32, sentences))
     else:
         hashes = list(map(crc32, words[2:], map(crc32, words[1:], map(crc32, words))))
     # Hashes spread evenly, so the smallest lie below this, and the rest need no sorting.

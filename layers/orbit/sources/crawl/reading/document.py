@@ -58,7 +58,7 @@ class Resolver:
         return _shared_url(self.base, reference)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=250_000)
 def _shared_url(base: str, reference: str) -> str | None:
     url = page_url(base, reference)
     # Cloudflare rewrites these links in the browser; to a crawler they only look broken.

@@ -54,13 +54,12 @@ def read_text(document: Document) -> None:
     if document.response.size_bytes > MANY_ELEMENTS * len("<b>word</b>"):
         _count_elements(document)
     main = _without_frame(document)
-    words = main.text(separator=" ").split() if main else []
-    document.content.text = text = " ".join(words)
-    encoded = text.encode()
-    if any(lead in encoded for lead in _UNSPACED_LEAD_BYTES):
+    spread = main.text(separator=" ").replace("\xa0", " ") if main else ""
+    tokens = spread.encode().split()
+    encoded = b" ".join(tokens)
+    document.content.text = text = encoded.decode()
+    if not text.isascii() and any(lead in encoded for lead in _UNSPACED_LEAD_BYTES):
         tokens = _UNSPACED_CHARACTER.sub(r" \1 ", text).encode().split()
-    else:
-        tokens = encoded.split()
     page.words, page.sketch = len(tokens), sketch_of(tokens, encoded)
     page.text_hash = crc32(encoded)
     page.wording_hash = crc32(_wording(page.title, tokens, encoded))
