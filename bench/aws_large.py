@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.generated_site import write_site
-from orbit.core.aws.home import lambda_home
+from orbit.core.home import lambda_home
 from orbit.core.jobs import State
 from orbit.core.queue import unfinished_jobs
 from orbit.core.work import WIND_DOWN_MILLISECONDS
@@ -25,6 +25,7 @@ def crawl(stage, address):
     site_id = orbit.json("site", "add", address)["id"]
     orbit("site", "set", f"max_pages={2 * PAGES}", "external_links=false")
     while True:
+        ends_at = time.monotonic() + WORKING_SECONDS
         stage.tick()
         while messages := stage.messages():
             for message in messages:

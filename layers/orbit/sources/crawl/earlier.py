@@ -1,7 +1,6 @@
 """The published crawl, as the next one draws on it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,14 +32,13 @@ class Earlier:
             self.shelf.earlier = latest.published.parts.shelved(files)
             self.copies = Copies(pages.values(), latest.look.home_url if latest.look else "")
 
-    def fill(self, pages: Iterable[Page]) -> None:
+    def fill(self, pages: Collection[Page]) -> None:
         """Give each page that was found unchanged the content that was stored for it."""
-        by_part = defaultdict(list)
+        unchanged = {}
         for page in pages:
             part = self._parts.pop(page.url, None)
             if part and page.content is None and page.status and not page.echoes_home:
-                by_part[part].append(page)
-        for part, unchanged in by_part.items():
-            contents = read_contents(part, [page.url for page in unchanged])
-            for page in unchanged:
-                page.content = contents[page.url]
+                unchanged[page.url] = part
+        contents = read_contents(unchanged) if unchanged else {}
+        for page in pages:
+            page.content = contents.get(page.url, page.content)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from secrets import token_hex
 from sys import intern
@@ -133,11 +134,16 @@ class Parts(Model):
         return _Shelved.model_validate_json(files.path(self.shelf).read_bytes()).files
 
 
-def read_contents(part: Path, urls: list[str]) -> dict[str, Content | None]:
-    select = "SELECT url, content FROM rows WHERE url IN (SELECT unnest($urls))"
-    return {
-        row.url: row.content for _, row in read_parquet([part], _WithContent, select, urls=urls)
-    }
+def read_contents(parts: dict[str, Path]) -> dict[str, Content | None]:
+    """Each URL's content, from the part that is named for it. One query reads them all."""
+    select = """
+        SELECT url, content FROM read_parquet($parts)
+        WHERE (url, filename) IN (SELECT (unnest($urls), unnest($its_parts)))
+    """
+    names = [*map(str, parts.values())]
+    values = {"parts": sorted({*names}), "urls": [*parts], "its_parts": names}
+    found = read_parquet(islice(parts.values(), 1), _WithContent, select, **values)
+    return {row.url: row.content for _, row in found}
 
 
 class Place(Record):
