@@ -29,6 +29,6 @@ def browse(
         page AS (FROM found ORDER BY {order} LIMIT {query.limit} OFFSET {query.offset})
         SELECT (SELECT count(*) FROM found), list(to_json(page) ORDER BY {order}) FROM page
     """
-    [(total, rows)] = query_parquet(path, statement, {**values, **words}) if path else [(0, None)]
+    [(total, rows)] = query_parquet([path], statement, {**values, **words}) if path else [(0, None)]
     items = [kind.model_validate_json(row) for row in rows or ()]
     return Slice.model_construct(total=total, cut=len(items) < total, items=items)

@@ -165,7 +165,7 @@ def compare(access: Access, site: Site, query: ComparisonQuery) -> Comparison:
         searched="url, before, after",
         order="place, url, before, after",
     )
-    counts = dict(query_parquet(later, counting, values))
+    counts = dict(query_parquet([later], counting, values))
     return Comparison(before=before, after=after, counts=counts, **vars(changes))
 
 

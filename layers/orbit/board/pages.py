@@ -161,7 +161,7 @@ def view_page(access: Access, site: Site, url: str) -> PageDetail:
         _rollup(access, site, "pages_file"),
         "SELECT to_json(rows) FROM rows WHERE url = $url",
     )
-    for [row] in query_parquet(path, select, {"url": page_url(site.url, url)}) if path else ():
+    for [row] in query_parquet([path], select, {"url": page_url(site.url, url)}) if path else ():
         return PageDetail.model_validate_json(row)
     raise NotFound(
         "The last crawl did not fetch that page. The Pages list holds those that it did."

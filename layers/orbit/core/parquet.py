@@ -62,32 +62,33 @@ def stream_parquet(path: Path) -> Iterator[tuple[Any, ...]]:
             yield from rows
 
 
-def read_parquet(
-    paths: Iterable[Path], kind: type[T], select: str, **values: object
-) -> Iterator[tuple[Path, T]]:
+def read_parquet(paths: Iterable[Path], kind: type[T], select: str) -> Iterator[tuple[Path, T]]:
     """Run a SELECT on each file as `rows`. Its rows come in the order they were written."""
     adapter = TypeAdapter(kind)
     with _connect() as db:
         for path in paths:
-            found = _select(db, path, f"SELECT to_json(row) FROM ({select}) row", values)
+            found = _select(db, [path], f"SELECT to_json(row) FROM ({select}) row", {})
             yield from ((path, adapter.validate_json(row)) for [row] in found)
 
 
-def query_parquet(path: Path, select: str, values: Mapping[str, object]) -> list[tuple[Any, ...]]:
-    """Run a SELECT in which `rows` is the file."""
+def query_parquet(
+    paths: Sequence[Path], select: str, values: Mapping[str, object]
+) -> list[tuple[Any, ...]]:
+    """Run a SELECT in which `rows` is the files, whose names are `$paths`."""
     with _connect() as db:
-        return _select(db, path, select, values)
+        return _select(db, paths, select, values)
 
 
 def _select(
-    db: duckdb.DuckDBPyConnection, path: Path, select: str, values: Mapping[str, object]
+    db: duckdb.DuckDBPyConnection, paths: Sequence[Path], select: str, values: Mapping[str, object]
 ) -> list[tuple[Any, ...]]:
     try:
-        statement = f"WITH rows AS (FROM read_parquet($path)) FROM ({select})"
-        return db.execute(statement, {**values, "path": str(path)}).fetchall()
+        statement = f"WITH rows AS (FROM read_parquet($paths)) FROM ({select})"
+        return db.execute(statement, {**values, "paths": [*map(str, paths)]}).fetchall()
     except (duckdb.InvalidInputException, duckdb.IOException) as error:
         raise Misconfigured(
-            f"The stored file {path.name} is damaged. Run `orbit run` to measure again."
+            f"The stored file {' or '.join(path.name for path in paths)} is damaged. "
+            "Run `orbit run` to measure again."
         ) from error
 
 

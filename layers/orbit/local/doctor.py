@@ -155,6 +155,6 @@ def _site(home: Home, site: Site) -> str:
     view_overview(me, site)
     for crawl in comparable_crawls(me, site):
         query_parquet(
-            home.files.path(snapshot_file(site.id, crawl)), "SELECT count(*) FROM rows", {}
+            [home.files.path(snapshot_file(site.id, crawl))], "SELECT count(*) FROM rows", {}
         )
     return f"Its last crawl, of {counted(len(pages), 'URL')}, can be read."

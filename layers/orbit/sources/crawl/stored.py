@@ -1,19 +1,17 @@
 """A site's crawls at rest: Parquet parts, and the rows that point to them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import islice
 from pathlib import Path
 from secrets import token_hex
 from sys import intern
 from typing import ClassVar
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, TypeAdapter
 
 from orbit.core.clock import now
 from orbit.core.files import Files, folder_of
-from orbit.core.parquet import read_parquet, write_parquet
+from orbit.core.parquet import query_parquet, read_parquet, write_parquet
 from orbit.core.store import Model, Record
 from orbit.core.topology import Room
 from orbit.sources.crawl.copies import KeptFile
@@ -78,12 +76,6 @@ COLUMNS = {
 }
 
 
-@dataclass
-class _WithContent:
-    url: str
-    content: Content | None
-
-
 class _Shelved(Model):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -134,16 +126,16 @@ class Parts(Model):
         return _Shelved.model_validate_json(files.path(self.shelf).read_bytes()).files
 
 
-def read_contents(parts: dict[str, Path]) -> dict[str, Content | None]:
+def read_contents(parts: dict[str, Path]) -> dict[str, Content]:
     """Each URL's content, from the part that is named for it. One query reads them all."""
     select = """
-        SELECT url, content FROM read_parquet($parts)
-        WHERE (url, filename) IN (SELECT (unnest($urls), unnest($its_parts)))
+        SELECT url, to_json(content) FROM read_parquet($paths)
+        WHERE (url, filename) IN (SELECT (unnest($urls), unnest($parts)))
     """
-    names = [*map(str, parts.values())]
-    values = {"parts": sorted({*names}), "urls": [*parts], "its_parts": names}
-    found = read_parquet(islice(parts.values(), 1), _WithContent, select, **values)
-    return {row.url: row.content for _, row in found}
+    values = {"urls": [*parts], "parts": [*map(str, parts.values())]}
+    adapter = TypeAdapter(Content)
+    found = query_parquet(sorted({*parts.values()}), select, values)
+    return {url: adapter.validate_json(content) for url, content in found if content}
 
 
 class Place(Record):
